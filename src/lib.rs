@@ -33,7 +33,7 @@ mod tla;
 #[cfg(test)]
 mod seeded;
 
-pub use api::{Answer, Atom, Cancel, Error, Instance, Instances, Model, Options, Verdict, problem};
+pub use api::{Answer, Atom, Cancel, Doubt, Error, Instance, Instances, Model, Options, Verdict, problem};
 #[doc(hidden)]
 pub use cli::main;
 

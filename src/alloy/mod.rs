@@ -12,10 +12,12 @@ mod syntax;
 mod types;
 
 pub use load::{Dialect, Library};
-pub use lower::{Asked, Integers, LowerOptions, Lowered, Question, ScopeSpec, Scopes, lower};
+pub use lower::{
+    Asked, Hazard, HazardKind, Integers, LowerOptions, Lowered, Probe, Question, ScopeSpec, Scopes, check_query, lower,
+};
 pub use model::Model;
 
-use crate::source::{Diagnostic, FileId, Sources, Unsaved};
+use crate::source::{Diagnostic, Sources, Unsaved};
 use std::path::Path;
 
 /// What reading a model gave. `model` is `None` exactly when a diagnostic is an error.
@@ -37,9 +39,4 @@ pub fn load(path: &Path, text: &str, library: Library, unsaved: Unsaved) -> Load
     diagnostics.sort_by_key(|diagnostic| (!diagnostic.is_error(), diagnostic.span()));
     diagnostics.dedup();
     Loaded { model, sources, diagnostics }
-}
-
-/// Whether the text is an expression in the model's dialect.
-pub fn check_syntax(model: &Model, file: FileId, text: &str) -> Result<(), Vec<Diagnostic>> {
-    syntax::parse_expression(file, text, model.dialect).map(drop)
 }

@@ -1,17 +1,17 @@
-//! Answers one command: tries its links and scopes in turn, through every stage.
+//! Answers one command, through every stage.
 //!
 //! Invariant: whatever goes wrong, a panic included, the command ends with an answer.
 
 use super::find::Effort;
-use super::{Cores, Options, SolverChoice, Spec, Wanted};
+use super::{Cores, Options, Shortcut, SolverChoice, Spec, Wanted};
 use crate::alloy::model::{Command, Link};
-use crate::alloy::{Dialect, Lowered, Model, Question, Scopes, lower};
+use crate::alloy::{Dialect, LowerOptions, Lowered, Model, Question, Scopes, lower};
 use crate::answer::{Answer, Outcome, Stats};
 use crate::halt::{Halt, Stop};
 use crate::memory;
 use crate::relational::{Evaluator, Trace, skolemize};
 use crate::sat::Backend;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Severity, Span};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -76,6 +76,9 @@ impl<'a> Job<'a> {
             refuted_length: 0,
             vacuous: None,
             allows_vacuous: self.options.allow_vacuous,
+            doubts: Vec::new(),
+            is_strict: self.options.strict,
+            file_has_warnings: self.spec.diagnostics.iter().any(|found| found.severity == Severity::Warning),
             proved: false,
             certified: false,
             count: None,
@@ -94,7 +97,9 @@ impl<'a> Job<'a> {
         let job = Job { progress: &progress, ..*self };
         let mut answer = job.answering(stop, |answer, stop| {
             if let Some(super::Model::Tla(program)) = &job.spec.model {
-                return job.check_tla(program, answer, stop);
+                job.check_tla(program, answer, stop)?;
+                job.doubt_unsettled_vacuity(answer);
+                return Ok(());
             }
             job.try_scopes(answer, stop, |lowered, answer| {
                 refuted.store(0, Ordering::Relaxed);
@@ -114,7 +119,9 @@ impl<'a> Job<'a> {
 
     /// Lets `work` fill in an answer, within the time allowed.
     pub(super) fn answering(&self, stop: &Stop, work: impl FnOnce(&mut Answer, &Stop) -> Result<(), Halt>) -> Answer {
-        let (mut answer, stop) = (self.blank_answer(), stop.child(self.options.timeout).minding_memory());
+        let mut answer = self.blank_answer();
+        let time_left = self.options.timeout.map(|limit| limit.saturating_sub(self.spec.load_time));
+        let stop = stop.child(time_left).minding_memory();
         let attempt = catch_unwind(AssertUnwindSafe(|| work(&mut answer, &stop)));
         if let Err(halt) = attempt.unwrap_or_else(|_| Err(Halt::Internal("the analysis panicked".to_owned()))) {
             record_halt(&mut answer, halt, self.spec.commands[self.index].span, &stop);
@@ -122,38 +129,12 @@ impl<'a> Job<'a> {
         answer
     }
 
-    /// Lets `search` try each link and scope, until one has an instance.
-    pub(super) fn try_scopes(
-        &self,
-        answer: &mut Answer,
-        stop: &Stop,
-        mut search: impl FnMut(&mut Lowered<'a>, &mut Answer) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let mut refuted = Vec::new();
-        let mut notes = Vec::new();
-        for link in &self.command().links {
-            for scopes in Scopes::of_link(self.model(), link, &self.options.scopes)? {
-                stop.check()?;
-                let mut lowered = self.prepare(link, scopes?, answer)?;
-                search(&mut lowered, answer)?;
-                if answer.outcome == Outcome::Sat {
-                    return Ok(());
-                }
-                refuted.push((link, lowered.scopes));
-                notes = lowered.range_notes;
-            }
-        }
-        answer.diagnostics.extend(notes);
-        answer.proved = refuted.iter().all(|(_, scopes)| scopes.steps.is_some_and(|steps| steps.most.is_none()));
-        self.look_into(&refuted, answer, stop)
-    }
-
     fn find_one(&self, lowered: &mut Lowered<'a>, answer: &mut Answer, stop: &Stop) -> Result<(), Halt> {
-        let Some(mut found) = self.find(lowered, Effort::Full, &mut answer.stats, stop)? else { return Ok(()) };
+        let Some(mut trace) = self.find(lowered, Effort::Full, &mut answer.stats, stop)? else { return Ok(()) };
         if self.options.wanted == Wanted::Minimal {
-            found = self.minimize(lowered, found.lasso, &mut answer.stats, stop)?;
+            trace = self.minimize(lowered, &trace, &mut answer.stats, stop)?;
         }
-        self.present(lowered, &found.trace, answer, stop)
+        self.present(lowered, &trace, answer, stop)
     }
 
     /// Checks a trace, and makes it the answer's instance.
@@ -180,7 +161,8 @@ impl<'a> Job<'a> {
         stats: &mut Stats,
     ) -> Result<Lowered<'a>, Diagnostic> {
         timed(&mut stats.lower, || {
-            let mut lowered = lower(self.model(), self.command(), link, scopes, self.options.lower, question)?;
+            let options = LowerOptions { lists_integers: !self.options.takes(Shortcut::Words), ..self.options.lower };
+            let mut lowered = lower(self.model(), self.command(), link, scopes, options, question)?;
             lowered.scopes.steps.iter_mut().filter(|_| self.options.prove).for_each(|steps| steps.most = None);
             lowered.witnesses = skolemize(&mut lowered.problem)?;
             Ok(lowered)
@@ -212,17 +194,6 @@ impl<'a> Job<'a> {
         )))
     }
 
-    /// Whether the scope specs name things that the model has.
-    pub fn check_scopes(&self) -> Result<(), Diagnostic> {
-        if let Some(super::Model::Tla(program)) = &self.spec.model {
-            return self.sizes_of_tla(program, 0).map(drop);
-        }
-        self.command()
-            .links
-            .iter()
-            .try_for_each(|link| Scopes::of_link(self.model(), link, &self.options.scopes).map(drop))
-    }
-
     /// Finds the faults that only a command's scope shows, without solving it.
     pub fn lint(&self) -> Vec<Diagnostic> {
         let mut answer = self.blank_answer();
@@ -238,7 +209,9 @@ impl<'a> Job<'a> {
 }
 
 fn record_halt(answer: &mut Answer, halt: Halt, command: Span, stop: &Stop) {
-    (answer.instance, answer.ordinal) = (None, None);
+    answer.instance = None;
+    answer.ordinal = None;
+    answer.proved = false;
     answer.outcome = match halt {
         Halt::Stopped if stop.is_requested() => Outcome::Interrupted,
         Halt::Stopped if stop.is_out_of_memory() => {

@@ -4,7 +4,6 @@
 //! a renaming unless symmetry is off. Witnesses do not count.
 
 use super::command::{bounded_lengths, timed};
-use super::find::Found;
 use super::{Job, Wanted};
 use crate::alloy::Lowered;
 use crate::answer::{Answer, Outcome};
@@ -38,10 +37,10 @@ impl<'a> Lister<'a> {
         Ok(Lister { listing: Listing::new(&mut search, &cells), search, decoder, cells, most })
     }
 
-    pub fn next(&mut self) -> Result<Option<Found>, Halt> {
+    pub fn next(&mut self) -> Result<Option<Trace>, Halt> {
         loop {
             if let Some(lasso) = self.listing.next(&mut self.search)? {
-                return Ok(Some(Found { trace: self.decoder.decode(&lasso), lasso }));
+                return Ok(Some(self.decoder.decode(&lasso)));
             }
             if !self.search.grow_to(self.search.length() + 1, self.most)? {
                 return Ok(None);
@@ -92,7 +91,7 @@ impl Job<'_> {
         while self.options.wanted != Wanted::Several(count) {
             let found = timed(&mut answer.stats.solve, || lister.next())?;
             answer.stats.count_clauses(lister.search.size(), backend);
-            let Some(Found { trace, .. }) = found else { break };
+            let Some(trace) = found else { break };
             if let Some(seen) = &mut seen
                 && !timed(&mut answer.stats.check, || seen.add(lowered, &trace, stop))?
             {

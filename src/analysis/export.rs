@@ -1,10 +1,10 @@
 //! A command's problem, for another tool to solve.
 //!
-//! Invariant: what is written is satisfiable, or reachable, exactly when the command has an instance.
+//! Invariant: what is written is satisfiable, or reachable, exactly when the command has an instance in
+//! the scope that the answer gives.
 
 use super::command::bounded_lengths;
 use super::{Job, Model};
-use crate::alloy::Scopes;
 use crate::answer::{Answer, Export};
 use crate::halt::{Halt, Stop};
 use crate::sat::Recorder;
@@ -20,7 +20,7 @@ pub enum Dump {
 }
 
 impl Job<'_> {
-    /// Of the command's last link, at its largest scope. The answer says why if there is none.
+    /// Of the command's last link, at its largest and widest scope. The answer says why if there is none.
     pub fn export(&self, dump: Dump, stop: &Stop) -> (Answer, Option<Export>) {
         let mut export = None;
         let answer = self.answering(stop, |answer, stop| {
@@ -41,10 +41,12 @@ impl Job<'_> {
     }
 
     fn export_alloy(&self, dump: Dump, answer: &mut Answer, stop: &Stop) -> Result<Export, Halt> {
-        let link = self.command().links.last().expect("a command has a link");
-        let scopes =
-            Scopes::of_link(self.model(), link, &self.options.scopes)?.next_back().expect("a link has a scope")?;
+        let (link, scopes) = self.largest_scopes()?;
         let mut lowered = self.prepare(link, scopes, answer)?;
+        if let Some(widest) = lowered.wider_scopes().pop() {
+            lowered = self.prepare(link, widest, answer)?;
+        }
+        self.refuse_long_shifts(&lowered, &mut answer.stats, stop)?;
         let system = self.translate(&mut lowered, true, &mut answer.stats, stop)?.system;
         if dump == Dump::Circuit {
             let (machine, closed) = Machine::reaching_a_loop(&system);

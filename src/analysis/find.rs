@@ -4,8 +4,8 @@
 
 use super::command::{UNBOUNDED, lengths, timed};
 use super::proof::Winner;
-use super::{Job, portfolio};
-use crate::alloy::Lowered;
+use super::{Job, Shortcut, portfolio};
+use crate::alloy::{Lowered, Scopes};
 use crate::answer::Stats;
 use crate::circuit::CnfSize;
 use crate::halt::{Halt, Stop};
@@ -28,13 +28,6 @@ pub enum Effort {
     Limited(u64),
 }
 
-/// The cells of signatures and fields are the same in every translation of a problem, so the lasso fits them all.
-#[derive(Clone)]
-pub struct Found {
-    pub lasso: Lasso,
-    pub trace: Trace,
-}
-
 impl Stats {
     pub(super) fn count_clauses(&mut self, size: CnfSize, backend: Backend) {
         (self.variables, self.clauses, self.solver) = (size.variables, size.clauses, backend.name());
@@ -49,10 +42,10 @@ impl<'a> Job<'a> {
         effort: Effort,
         stats: &mut Stats,
         stop: &Stop,
-    ) -> Result<Option<Found>, Halt> {
+    ) -> Result<Option<Trace>, Halt> {
         let (least, most) = lengths(lowered);
         let mut small = None;
-        for scopes in lowered.scopes.smaller(self.model()).into_iter().filter(|_| effort != Effort::OwnScope) {
+        for scopes in self.smaller_scopes(&lowered.scopes).into_iter().filter(|_| effort != Effort::OwnScope) {
             let mut smaller = self.lower(lowered.link, scopes, lowered.question.clone(), stats)?;
             match self.find_in_scope(&mut smaller, (least, most), Effort::Limited(SMALL_SCOPE_WORK), stats, stop) {
                 Ok(None) => continue,
@@ -65,7 +58,7 @@ impl<'a> Job<'a> {
         let Some((smaller, found)) = small else {
             return self.find_in_scope(lowered, (least, most), effort, stats, stop);
         };
-        let length = found.trace.states.len();
+        let length = found.states.len();
         if effort == Effort::Full
             && length > least
             && let shorter @ Some(_) = self.find_in_scope(lowered, (least, length - 1), effort, stats, stop)?
@@ -76,6 +69,10 @@ impl<'a> Job<'a> {
         Ok(Some(found))
     }
 
+    pub(super) fn smaller_scopes(&self, scopes: &Scopes) -> Vec<Scopes> {
+        if self.options.takes(Shortcut::SmallerScopes) { scopes.smaller(self.model()) } else { Vec::new() }
+    }
+
     pub(super) fn translate(
         &self,
         lowered: &mut Lowered,
@@ -83,7 +80,12 @@ impl<'a> Job<'a> {
         stats: &mut Stats,
         stop: &Stop,
     ) -> Result<Translation, Halt> {
-        let switches = Switches { break_symmetry: break_symmetry && self.options.symmetry, ..Switches::ALL };
+        let switches = Switches {
+            miniscope: self.options.takes(Shortcut::Miniscoping),
+            fold_facts: self.options.takes(Shortcut::Folding),
+            pin_witnesses: self.options.takes(Shortcut::Pinning),
+            break_symmetry: break_symmetry && self.options.symmetry,
+        };
         timed(&mut stats.translate, || translate(&mut lowered.problem, switches, stop)).map_err(|halt| match halt {
             Halt::Refused(error) if error.message == TOO_LARGE => {
                 let scope = lowered.scopes.describe(self.model());
@@ -107,7 +109,7 @@ impl<'a> Job<'a> {
         effort: Effort,
         stats: &mut Stats,
         stop: &Stop,
-    ) -> Result<Option<Found>, Halt> {
+    ) -> Result<Option<Trace>, Halt> {
         let Translation { system, decoder } = self.translate(lowered, true, stats, stop)?;
         let lasso = match effort {
             Effort::Limited(work) => {
@@ -120,7 +122,7 @@ impl<'a> Job<'a> {
             }
             Effort::Full | Effort::OwnScope => self.find_lasso(&system, lengths, stats, stop)?,
         };
-        Ok(lasso.map(|lasso| Found { trace: decoder.decode(&lasso), lasso }))
+        Ok(lasso.map(|lasso| decoder.decode(&lasso)))
     }
 
     /// A shortest one. With no most length, `None` has been proved.

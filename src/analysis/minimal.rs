@@ -4,12 +4,11 @@
 
 use super::Job;
 use super::command::timed;
-use super::find::Found;
 use crate::alloy::Lowered;
 use crate::answer::Stats;
 use crate::halt::{Halt, Stop};
-use crate::relational::Translation;
-use crate::temporal::{Lasso, LassoSearch};
+use crate::relational::{Trace, Translation};
+use crate::temporal::LassoSearch;
 use itertools::{Itertools, iproduct};
 
 impl Job<'_> {
@@ -17,13 +16,14 @@ impl Job<'_> {
     pub(super) fn minimize(
         &self,
         lowered: &mut Lowered,
-        mut lasso: Lasso,
+        trace: &Trace,
         stats: &mut Stats,
         stop: &Stop,
-    ) -> Result<Found, Halt> {
+    ) -> Result<Trace, Halt> {
         let Translation { system, decoder } = self.translate(lowered, false, stats, stop)?;
         let tuples = (0..lowered.problem.first_witness()).flat_map(|relation| decoder.tuples(relation)).collect_vec();
         let mut search = LassoSearch::new(&system, self.options.solver.single().start(stop), stop)?;
+        let mut lasso = decoder.encode(trace);
         let length = lasso.states.len();
         search.grow_to(length, length)?;
         let same_loop = (0..length).map(|step| search.in_loop(step).negated_if(step < lasso.loop_start)).collect_vec();
@@ -45,7 +45,7 @@ impl Job<'_> {
             }
             match timed(&mut stats.solve, || search.solve(&[]))? {
                 Some(smaller) => lasso = smaller,
-                None => return Ok(Found { trace: decoder.decode(&lasso), lasso }),
+                None => return Ok(decoder.decode(&lasso)),
             }
         }
     }

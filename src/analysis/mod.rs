@@ -6,15 +6,19 @@
 mod command;
 mod cores;
 mod direct;
+mod doubts;
 mod enumerate;
 mod explain;
 mod export;
 mod find;
 mod grid;
+mod inquiry;
 mod minimal;
 mod portfolio;
+mod probing;
 mod proof;
 mod schedule;
+mod scopes;
 mod spec;
 mod tla;
 mod tla_census;
@@ -46,6 +50,16 @@ pub enum Wanted {
     Count,
 }
 
+/// A way to answer sooner that must never change a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Shortcut {
+    Folding,
+    Pinning,
+    Miniscoping,
+    Words,
+    SmallerScopes,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub lower: LowerOptions,
@@ -58,25 +72,36 @@ pub struct Options {
     pub explain: bool,
     /// Whether a check may pass because the facts have no instance.
     pub allow_vacuous: bool,
+    /// Whether a warning or a doubt is a failure.
+    pub strict: bool,
+    /// The shortcuts that are switched off, to test them.
+    pub without: Vec<Shortcut>,
     /// Whether traces of any length count.
     pub prove: bool,
     /// For each command.
     pub timeout: Option<Duration>,
 }
 
+impl Options {
+    fn takes(&self, shortcut: Shortcut) -> bool {
+        !self.without.contains(&shortcut)
+    }
+}
+
 impl Default for Options {
     fn default() -> Options {
-        let (lower, scopes, wanted, solver, timeout) = Default::default();
         Options {
-            lower,
-            scopes,
-            wanted,
+            lower: LowerOptions::default(),
+            scopes: Vec::new(),
+            wanted: Wanted::One,
             symmetry: true,
+            solver: SolverChoice::Auto,
             explain: false,
-            prove: false,
             allow_vacuous: false,
-            solver,
-            timeout,
+            strict: false,
+            without: Vec::new(),
+            prove: false,
+            timeout: None,
         }
     }
 }

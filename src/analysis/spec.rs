@@ -101,11 +101,11 @@ impl Spec {
         if let Some(Model::Alloy(model)) = &self.model { Some(model) } else { None }
     }
 
-    /// A fault in its syntax is a fault of the spec.
+    /// A fault in it is a fault of the spec.
     fn add_query(&mut self, text: &str) {
         let file = self.sources.add("--eval", text, false);
         self.queries.push(file);
-        if let Some(Err(errors)) = self.alloy().map(|model| alloy::check_syntax(model, file, text)) {
+        if let Some(Err(errors)) = self.alloy().map(|model| alloy::check_query(model, file, text)) {
             self.fail(errors);
         }
     }

@@ -5,12 +5,12 @@
 use super::Job;
 use super::command::lengths;
 use super::enumerate::{Lister, Seen};
-use super::find::{Effort, Found};
+use super::find::Effort;
 use crate::alloy::Lowered;
 use crate::answer::{Answer, Instance, Outcome};
 use crate::circuit::Bit;
 use crate::halt::{Halt, Stop};
-use crate::relational::skolemize;
+use crate::relational::{Trace, skolemize};
 use crate::source::{FileId, Sources};
 use crate::temporal::Lasso;
 use itertools::Itertools;
@@ -32,10 +32,10 @@ pub enum Move {
 pub struct Tour<'a> {
     job: Job<'a>,
     lowered: Lowered<'a>,
-    here: Found,
+    here: Trace,
     /// The instances before this one, and those that were gone back from, the nearest last.
-    earlier: Vec<Found>,
-    later: Vec<Found>,
+    earlier: Vec<Trace>,
+    later: Vec<Trace>,
     traces: Seen,
     configurations: Seen,
 }
@@ -70,13 +70,13 @@ impl<'a> Tour<'a> {
         stop: &Stop,
     ) -> Result<Option<Tour<'a>>, Halt> {
         let Some(here) = job.find(&mut lowered, Effort::OwnScope, &mut answer.stats, stop)? else { return Ok(None) };
-        job.present(&mut lowered, &here.trace, answer, stop)?;
+        job.present(&mut lowered, &here, answer, stop)?;
         let terms = lowered.defining_terms();
         lowered.problem.distinctions.clone_from(&terms);
         let rigid = terms.iter().copied().filter(|&term| !lowered.problem.terms.traits(term).varies).collect();
         let [mut traces, mut configurations] = [terms, rigid].map(|terms| Seen::new(terms, job.options.symmetry));
-        traces.add(&lowered, &here.trace, stop)?;
-        configurations.add(&lowered, &here.trace, stop)?;
+        traces.add(&lowered, &here, stop)?;
+        configurations.add(&lowered, &here, stop)?;
         Ok(Some(Tour { job, lowered, here, earlier: Vec::new(), later: Vec::new(), traces, configurations }))
     }
 
@@ -95,7 +95,7 @@ impl<'a> Tour<'a> {
                 _ => self.search(way, answer, stop)?,
             };
             let Some(found) = found else { return Ok(()) };
-            job.present(&mut self.lowered, &found.trace, answer, stop)?;
+            job.present(&mut self.lowered, &found, answer, stop)?;
             let left = std::mem::replace(&mut self.here, found);
             if way == Move::Back {
                 self.earlier.pop();
@@ -108,7 +108,7 @@ impl<'a> Tour<'a> {
         })
     }
 
-    fn search(&mut self, way: Move, answer: &mut Answer, stop: &Stop) -> Result<Option<Found>, Halt> {
+    fn search(&mut self, way: Move, answer: &mut Answer, stop: &Stop) -> Result<Option<Trace>, Halt> {
         let keeps_atoms = matches!(way, Move::Path | Move::Fork(_));
         let translation = self.job.translate(&mut self.lowered, !keeps_atoms, &mut answer.stats, stop)?;
         let (problem, (least, most)) = (&self.lowered.problem, lengths(&self.lowered));
@@ -121,20 +121,21 @@ impl<'a> Tour<'a> {
             return Ok(None);
         }
         let mut lister = Lister::new(&translation, problem, (least, most), self.job.options.solver.single(), stop)?;
-        let mut kept = if keeps_atoms { as_in(&mut lister, &self.here.lasso, 0, &rigid) } else { Vec::new() };
+        let here = translation.decoder.encode(&self.here);
+        let mut kept = if keeps_atoms { as_in(&mut lister, &here, 0, &rigid) } else { Vec::new() };
         if let Move::Fork(state) = way {
-            let lasso = self.here.lasso.clone().unrolled_to(state + 1);
+            let lasso = here.unrolled_to(state + 1);
             kept.extend((0..state).flat_map(|step| as_in(&mut lister, &lasso, step, &mutable)));
             let same = as_in(&mut lister, &lasso, state, &mutable);
             lister.search.session().assert_any(same.into_iter().map(|bit| !bit))?;
         }
         lister.search.session().assert(&kept)?;
         while let Some(found) = lister.next()? {
-            let is_new_configuration = self.configurations.add(&self.lowered, &found.trace, stop)?;
+            let is_new_configuration = self.configurations.add(&self.lowered, &found, stop)?;
             if way == Move::Configuration && !is_new_configuration {
-                let same = as_in(&mut lister, &found.lasso, 0, &rigid);
+                let same = as_in(&mut lister, &translation.decoder.encode(&found), 0, &rigid);
                 lister.search.session().assert_any(same.into_iter().map(|bit| !bit))?;
-            } else if self.traces.add(&self.lowered, &found.trace, stop)? {
+            } else if self.traces.add(&self.lowered, &found, stop)? {
                 return Ok(Some(found));
             }
         }
@@ -147,7 +148,7 @@ impl<'a> Tour<'a> {
         job.answering(stop, |answer, stop| {
             let mut lowered = self.lowered.clone();
             answer.scope = Some(lowered.scopes.describe(job.model()));
-            lowered.assume(file, sources, &self.here.trace, stop)?;
+            lowered.assume(file, sources, &self.here, stop)?;
             let witnesses = skolemize(&mut lowered.problem)?;
             lowered.witnesses.extend(witnesses);
             if let Some(tour) = Tour::at_first_instance(job, lowered, answer, stop)? {
@@ -160,7 +161,7 @@ impl<'a> Tour<'a> {
     /// The present instance, with the value of the expression in `file`.
     pub fn evaluate(&mut self, file: FileId, sources: &Sources, stop: &Stop) -> Result<Instance, Box<Answer>> {
         let mut answer = self.job.answering(stop, |answer, stop| {
-            answer.instance = Some(self.lowered.instance(&self.here.trace, sources, &[file], stop)?);
+            answer.instance = Some(self.lowered.instance(&self.here, sources, &[file], stop)?);
             answer.outcome = Outcome::Sat;
             Ok(())
         });

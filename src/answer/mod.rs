@@ -3,17 +3,20 @@
 //! Invariant: nothing here refers back to a model, a circuit or a solver.
 
 mod datum;
+mod doubt;
 mod export;
 mod instance;
+mod scope;
 mod tuples;
 
 pub use datum::{Datum, Text};
+pub use doubt::{Doubt, DoubtKind};
 pub use export::{Aiger, Export};
 pub use instance::{Assignments, AtomInfo, Failure, Instance, RelationInfo, RelationKind};
+pub use scope::{Constant, Scope, SigScope, Steps};
 pub use tuples::{Element, Tuples, Value};
 
-use crate::source::{Diagnostic, Span};
-use std::fmt;
+use crate::source::{Diagnostic, Severity, Span};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,43 +111,6 @@ impl Status {
     }
 }
 
-/// How many states a trace may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Steps {
-    pub least: u32,
-    /// `None` for traces of any length.
-    pub most: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SigScope {
-    pub name: String,
-    pub size: u32,
-    pub exact: bool,
-    /// It follows from the declarations or the parent's, so a summary can leave it out.
-    pub is_obvious: bool,
-}
-
-/// A constant of a TLA+ spec: an integer, or a set of this many model values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Constant {
-    pub name: String,
-    pub size: i64,
-    pub is_set: bool,
-}
-
-/// The numbers that were really used.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Scope {
-    pub sigs: Vec<SigScope>,
-    pub constants: Vec<Constant>,
-    /// These two are `None` for TLA+.
-    pub bitwidth: Option<u32>,
-    pub sequence_length: Option<u32>,
-    /// `None` for a static command.
-    pub steps: Option<Steps>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     pub variables: usize,
@@ -184,6 +150,12 @@ pub struct Answer {
     /// For a check with no counterexample, whether the facts alone have no instance. `None` if that is not settled.
     pub vacuous: Option<bool>,
     pub allows_vacuous: bool,
+    /// Why a verdict of "no instance" may mean less than it seems to.
+    pub doubts: Vec<Doubt>,
+    /// Whether a warning or a doubt is a failure.
+    pub is_strict: bool,
+    /// Whether loading the file gave a warning.
+    pub file_has_warnings: bool,
     /// There is no trace of any length.
     pub proved: bool,
     /// A proof checker has confirmed each refutation by the solver.
@@ -200,6 +172,16 @@ pub struct Answer {
 
 impl Answer {
     pub fn status(&self) -> Status {
+        self.status_of_verdict().max(if self.fails_strictly() { Status::NotAsHoped } else { Status::AsHoped })
+    }
+
+    pub fn fails_strictly(&self) -> bool {
+        let has_warnings = self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Warning);
+        self.is_strict && (has_warnings || self.file_has_warnings || !self.doubts.is_empty())
+    }
+
+    /// Warnings and doubts aside.
+    pub fn status_of_verdict(&self) -> Status {
         let hopes_for_instance = self.expect.unwrap_or(self.kind == Kind::Run);
         match self.outcome {
             Outcome::Unsat if self.vacuous == Some(true) && !self.allows_vacuous => Status::NotAsHoped,
@@ -208,32 +190,6 @@ impl Answer {
             Outcome::Timeout | Outcome::Interrupted => Status::Undecided,
             Outcome::Refused => Status::BadInput,
             Outcome::Failed => Status::InternalError,
-        }
-    }
-}
-
-impl fmt::Display for SigScope {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{} {}", if self.exact { "exactly " } else { "" }, self.size, self.name)
-    }
-}
-
-impl fmt::Display for Constant {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.is_set {
-            write!(f, "{} in {}", self.size, self.name)
-        } else {
-            write!(f, "{} = {}", self.name, self.size)
-        }
-    }
-}
-
-impl fmt::Display for Steps {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.most {
-            Some(most) if most == self.least => write!(f, "exactly {most} steps"),
-            Some(most) => write!(f, "{}..{most} steps", self.least),
-            None => write!(f, "{}.. steps", self.least),
         }
     }
 }

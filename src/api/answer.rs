@@ -36,6 +36,18 @@ pub enum Atom {
     Integer(i64),
 }
 
+/// A reason why a true pass may test little.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// As in the JSON, such as `premise` or `integer_edge`.
+    pub kind: &'static str,
+    /// In words.
+    pub message: String,
+    /// As `file:line:column`.
+    pub place: String,
+}
+
 /// The answer to one command. It displays as the command line's text.
 #[derive(Clone)]
 pub struct Answer {
@@ -69,6 +81,21 @@ impl Answer {
     /// Whether `invar exec` would exit with 0 for it.
     pub fn is_as_hoped(&self) -> bool {
         self.inner.status() == Status::AsHoped
+    }
+
+    /// The bounds within which the verdict holds, such as `3 Node` and `4 Int`.
+    pub fn bounds(&self) -> Vec<String> {
+        self.inner.scope.as_ref().map_or(Vec::new(), answer::Scope::bounds)
+    }
+
+    /// Why a verdict that nothing was found may mean less than it seems to.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let public = |doubt: &answer::Doubt| Doubt {
+            kind: doubt.kind.word(),
+            message: doubt.message.clone(),
+            place: self.spec.sources.place(doubt.span),
+        };
+        self.inner.doubts.iter().map(public).collect()
     }
 
     /// The instance or counterexample, if one was found.

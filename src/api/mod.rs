@@ -7,7 +7,7 @@ mod model;
 mod options;
 pub mod problem;
 
-pub use answer::{Answer, Atom, Instance, Verdict};
+pub use answer::{Answer, Atom, Doubt, Instance, Verdict};
 pub use model::{Instances, Model};
 pub use options::{Cancel, Options};
 

@@ -65,6 +65,12 @@ impl Options {
         self
     }
 
+    /// Makes an answer with a warning or a doubt not as hoped.
+    pub fn strict(mut self) -> Options {
+        self.inner.strict = true;
+        self
+    }
+
     /// Counts the renamings of an instance as different.
     pub fn no_symmetry(mut self) -> Options {
         self.inner.symmetry = false;

@@ -25,6 +25,8 @@ pub enum Arithmetic {
     Multiply,
     Divide,
     Remainder,
+    /// `a` times two to the power of `b`, rounded down.
+    Scale,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +61,11 @@ fn signed_range(bits: u32) -> (i64, i64) {
     (-1 << (bits - 1), (1 << (bits - 1)) - 1)
 }
 
+/// Saturates where the result does not fit.
+fn scaled(value: i64, distance: i64) -> i64 {
+    if distance < 0 { value >> (-distance).min(63) } else { value.saturating_mul(1 << distance.min(62)) }
+}
+
 impl Arithmetic {
     fn apply(self, a: i64, b: i64) -> i64 {
         match self {
@@ -67,6 +74,7 @@ impl Arithmetic {
             Arithmetic::Multiply => a * b,
             Arithmetic::Divide => a.checked_div(b).unwrap_or(0),
             Arithmetic::Remainder => a.checked_rem(b).unwrap_or(0),
+            Arithmetic::Scale => scaled(a, b),
         }
     }
 
@@ -75,8 +83,9 @@ impl Arithmetic {
         let (low, high) = match self {
             Arithmetic::Add => (a.0.saturating_add(b.0), a.1.saturating_add(b.1)),
             Arithmetic::Subtract => (a.0.saturating_sub(b.1), a.1.saturating_sub(b.0)),
-            Arithmetic::Multiply => {
-                let mut corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(x, y)| x.saturating_mul(y));
+            Arithmetic::Multiply | Arithmetic::Scale => {
+                let apply = if self == Arithmetic::Scale { scaled } else { i64::saturating_mul };
+                let mut corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(x, y)| apply(x, y));
                 corners.sort_unstable();
                 (corners[0], corners[3])
             }
@@ -227,7 +236,21 @@ impl Number {
             Arithmetic::Multiply => a.multiply(circuit, &b, range),
             Arithmetic::Divide => a.divide(circuit, &b).0,
             Arithmetic::Remainder => a.divide(circuit, &b).1,
+            Arithmetic::Scale => a.scale(circuit, &b, range),
         }))
+    }
+
+    /// The lesser of this number and `limit`.
+    pub fn at_most(&self, circuit: &mut Circuit, limit: i64) -> Number {
+        match &self.0 {
+            _ if self.range().1 <= limit => self.clone(),
+            Form::Table(table) => table.map(circuit, |value| value.min(limit)).into(),
+            Form::Word(word) => {
+                let is_less = word.less(circuit, &Word::constant(limit));
+                let lesser = Word::choose(circuit, is_less, word, &Word::constant(limit));
+                lesser.narrowed((word.range.0.min(limit), limit)).into()
+            }
+        }
     }
 
     /// The value modulo 2^bits, as a signed number.

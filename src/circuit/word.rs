@@ -75,6 +75,19 @@ impl Word {
         total.narrowed(range)
     }
 
+    /// `self` times two to the power of `distance`, rounded down. Every such result lies in `range`.
+    pub fn scale(&self, circuit: &mut Circuit, distance: &Word, range: (i64, i64)) -> Word {
+        let moved = |by: i64| {
+            Word::new(range, |index| usize::try_from(index as i64 - by).map_or(Bit::FALSE, |from| self.bit(from)))
+        };
+        // Beyond these, every bit is the sign, or the value is 0.
+        let [nearest, farthest] = [distance.range.0, distance.range.1].map(|end| end.clamp(-63, 63));
+        (nearest + 1..=farthest).fold(moved(nearest), |scaled, by| {
+            let is_nearer = distance.less(circuit, &Word::constant(by));
+            Word::choose(circuit, is_nearer, &scaled, &moved(by))
+        })
+    }
+
     fn negated_if(&self, circuit: &mut Circuit, condition: Bit, range: (i64, i64)) -> Word {
         Word::constant(0).add(circuit, self, condition, range)
     }

@@ -4,11 +4,11 @@
 
 use super::manual::{EXAMPLES, EXEC_EXAMPLES, SWEEP_EXAMPLES, help};
 use crate::alloy::{Integers, LowerOptions, ScopeSpec};
-use crate::analysis::{Cores, Options, Reading, SolverChoice, Wanted};
+use crate::analysis::{Cores, Options, Reading, Shortcut, SolverChoice, Wanted};
 use crate::sat::Backend;
 use clap::{Args, Parser, ValueEnum};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// A bounded analyzer for Alloy models and TLA+ specs.
@@ -132,6 +132,9 @@ pub struct Meaning {
     /// The TLC config of a TLA+ spec [default: the .cfg file of the spec's name]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Exit with status 1 on a warning or a doubt
+    #[arg(long)]
+    strict: bool,
 }
 
 /// How to solve.
@@ -152,7 +155,7 @@ pub struct Solving {
     /// Let a check pass when the facts have no instance
     #[arg(long)]
     allow_vacuous: bool,
-    /// The most states of a trace [default: the command's own, or 10]
+    /// The most states of a trace [default: for Alloy the command's own, or 10; for TLA+ any number]
     #[arg(long, value_name = "N")]
     pub steps: Option<NonZeroU32>,
     /// Settle temporal commands for traces of any length
@@ -164,6 +167,9 @@ pub struct Solving {
     /// Refuse a command that takes the process past this much memory [default: 3/4 of the machine's]
     #[arg(long, value_name = "MB")]
     memory: Option<NonZeroUsize>,
+    /// Switch a shortcut off, to test it
+    #[arg(long, value_enum, hide = true)]
+    without: Vec<Shortcut>,
 }
 
 #[derive(Args)]
@@ -173,9 +179,9 @@ pub struct Exec {
     /// Run only the commands with this name, glob or index (from 0)
     #[arg(short, long, value_name = "NAME|GLOB|INDEX")]
     pub command: Option<String>,
-    /// Write one file for each command into this folder
+    /// Write one file for each command into this folder; - is standard output
     #[arg(short, long, value_name = "DIR")]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
     /// The form of the results
     #[arg(short = 't', long = "type", value_enum, default_value = "text")]
     pub format: Format,
@@ -231,9 +237,9 @@ pub struct Destination {
     /// The form of the results [default: by the extension of FILE, or text]
     #[arg(short = 't', long = "type", value_enum)]
     format: Option<SweepFormat>,
-    /// Write to this file
+    /// Write to this file; - is standard output
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
     /// Replace the file if it exists
     #[arg(long, requires = "output")]
     pub force: bool,
@@ -316,7 +322,16 @@ impl Repl {
     }
 }
 
+/// `None` for standard output, which `-` names too.
+pub fn output_path(argument: &Option<PathBuf>) -> Option<&Path> {
+    argument.as_deref().filter(|path| path.as_os_str() != "-")
+}
+
 impl Destination {
+    pub fn output(&self) -> Option<&Path> {
+        output_path(&self.output)
+    }
+
     pub fn format(&self) -> SweepFormat {
         let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
         self.format.unwrap_or(match extension {
@@ -349,7 +364,8 @@ impl Meaning {
             IntegerMode::Exact => Integers::Exact,
             IntegerMode::Wrap => Integers::Wrap,
         };
-        Options { lower: LowerOptions { integers, unrolls: self.unrolls }, ..Options::default() }
+        let lower = LowerOptions { integers, unrolls: self.unrolls, ..LowerOptions::default() };
+        Options { lower, strict: self.strict, ..Options::default() }
     }
 }
 
@@ -381,12 +397,17 @@ impl Solving {
             timeout: self.timeout,
             symmetry: !self.no_symmetry,
             allow_vacuous: self.allow_vacuous,
+            without: self.without.clone(),
             ..meaning.options()
         }
     }
 }
 
 impl Exec {
+    pub fn output(&self) -> Option<&Path> {
+        output_path(&self.output)
+    }
+
     pub fn reading(&self) -> Reading<'_> {
         Reading { queries: &self.eval, ..self.settings.meaning.reading() }
     }

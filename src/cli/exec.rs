@@ -48,7 +48,7 @@ pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
     let tasks = choose_commands(&specs, arguments.command.as_deref(), &mut tally);
     let (options, cores, progress) = (arguments.options(), arguments.settings.solving.cores(), Progress::new());
     if arguments.format.holds_one()
-        && arguments.output.is_none()
+        && arguments.output().is_none()
         && (tasks.len() > 1 || matches!(options.wanted, Wanted::Several(_)))
     {
         return Err(std::io::Error::other(
@@ -69,7 +69,12 @@ pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
         }
     };
     in_order(tasks.len(), &cores, &work_stop, work, |task, (answer, export)| {
-        statuses[task] = Some(if export.is_some() { Status::AsHoped } else { answer.status() });
+        let status = match &export {
+            Some(_) if answer.fails_strictly() => Status::NotAsHoped,
+            Some(_) => Status::AsHoped,
+            None => answer.status(),
+        };
+        statuses[task] = statuses[task].max(Some(status));
         if written.is_ok() {
             written = progress.suspend(|| writer.write(task, tasks[task].0, &answer, export.as_ref()));
         }

@@ -1,6 +1,6 @@
 //! `invar list` and `invar lint`: what can be said of a model without solving it.
 //!
-//! Invariant: a warning never changes the exit status.
+//! Invariant: a warning changes the exit status only under `--strict`.
 
 use super::arguments::Meaning;
 use super::output::to_standard_output;
@@ -43,5 +43,9 @@ pub fn lint(paths: &[PathBuf], meaning: &Meaning) -> Status {
         warnings += diagnostics.iter().filter(|diagnostic| !diagnostic.is_error()).count();
     }
     terminal::say(&format!("{errors} error(s), {warnings} warning(s)"));
-    if errors > 0 { Status::BadInput } else { Status::AsHoped }
+    match (errors, warnings) {
+        (1.., _) => Status::BadInput,
+        (_, 1..) if options.strict => Status::NotAsHoped,
+        _ => Status::AsHoped,
+    }
 }

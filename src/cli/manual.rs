@@ -26,7 +26,8 @@ pub const SWEEP_EXAMPLES: &str = "  invar sweep model.als -c safe --scope Node=1
 const EXIT_STATUSES: &str = "\
 Exit status:
   0  every command is as hoped
-  1  a check has a counterexample or is vacuous, or a run has no instance, unless `expect` says so
+  1  a check has a counterexample or is vacuous, or a run has no instance, unless `expect` says so;
+     under --strict, also a warning or a doubt
   2  bad input, or past a limit
   3  undecided: a timeout or an interrupt
   4  an internal error";

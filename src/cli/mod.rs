@@ -48,7 +48,7 @@ pub fn main() -> ExitCode {
         }
         Subcommand::List { file, config } => inspect::list(file, config.as_deref()),
         Subcommand::Completions { shell } => manual::completions(*shell),
-        Subcommand::Man { output } => manual::pages(output.as_deref()),
+        Subcommand::Man { output } => manual::pages(arguments::output_path(output)),
         Subcommand::Lint { files, model } => Ok(inspect::lint(files, model)),
         Subcommand::Lsp { .. } => crate::lsp::serve(),
     };

@@ -1,10 +1,15 @@
 //! Where results go: standard output, or a file for each command.
 //!
-//! Invariant: a result file appears under its name only once it is whole.
+//! Invariant: a result file appears under its name only once it is whole, and once a command is answered,
+//! no file of its name holds an earlier answer.
 
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use std::io::{BufWriter, Error, Result, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
+
+const MAX_STEM_LENGTH: usize = 60;
 
 pub fn naming(path: &Path) -> impl Fn(Error) -> Error {
     move |cause| Error::new(cause.kind(), format!("cannot write `{}`: {cause}", path.display()))
@@ -49,43 +54,85 @@ pub fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> R
         .map_err(|cause| Error::new(cause.kind(), format!("cannot write the results: {cause}")))
 }
 
+/// Refuses an output that is one of the inputs, under any name.
+pub fn refuse_to_replace<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    match inputs.into_iter().find(|input| same_file::is_same_file(input, output).unwrap_or(false)) {
+        Some(input) => {
+            Err(Error::other(format!("`{}` is an input; choose another file for the results", input.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Standard output, or a folder with files for each command.
 pub struct Output {
     folder: Option<PathBuf>,
+    extension: &'static str,
+    /// Of the files that were in the folder at the start.
+    earlier_stems: BTreeSet<String>,
+    used_stems: FxHashSet<String>,
+    /// That of the command in hand.
+    stem: String,
     current: Option<Draft>,
-    used: rustc_hash::FxHashSet<String>,
 }
 
 impl Output {
-    pub fn new(folder: Option<&Path>) -> Result<Output> {
-        folder.map_or(Ok(()), |folder| std::fs::create_dir_all(folder).map_err(naming(folder)))?;
-        Ok(Output { folder: folder.map(Path::to_owned), current: None, used: Default::default() })
+    pub fn new(folder: Option<&Path>, extension: &'static str) -> Result<Output> {
+        let mut earlier_stems = BTreeSet::new();
+        if let Some(folder) = folder {
+            std::fs::create_dir_all(folder).map_err(naming(folder))?;
+            for entry in std::fs::read_dir(folder).map_err(naming(folder))? {
+                let name = entry.map_err(naming(folder))?.file_name();
+                let stem = name.to_str().and_then(|name| name.strip_suffix(extension)?.strip_suffix('.'));
+                earlier_stems.extend(stem.map(str::to_owned));
+            }
+        }
+        Ok(Output {
+            folder: folder.map(Path::to_owned),
+            extension,
+            earlier_stems,
+            used_stems: FxHashSet::default(),
+            stem: String::new(),
+            current: None,
+        })
     }
 
     pub fn is_standard(&self) -> bool {
         self.folder.is_none()
     }
 
-    /// Adds to the file in hand, or begins one that is named after `title`.
-    pub fn write(
-        &mut self,
+    fn path(&self, stem: &str) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join(format!("{stem}.{}", self.extension)))
+    }
 
-        title: &str,
-        extension: &str,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let Some(folder) = self.folder.clone() else { return to_standard_output(write) };
-        let draft = match &mut self.current {
-            Some(current) => current,
-            empty => {
-                let mut stem: String =
-                    title.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).take(60).collect();
-                while !self.used.insert(stem.to_lowercase()) {
-                    stem.push('_');
-                }
-                empty.insert(Draft::new(folder.join(format!("{stem}.{extension}")))?)
-            }
-        };
-        draft.write(write)
+    /// Names the next files after `title`, and removes those that an earlier run wrote under it.
+    pub fn begin(&mut self, title: &str) -> Result<()> {
+        self.finish()?;
+        let legal = title.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+        self.stem = legal.take(MAX_STEM_LENGTH).collect();
+        while !self.used_stems.insert(self.stem.to_lowercase()) {
+            self.stem.push('_');
+        }
+        let suffixes = self.earlier_stems.range(self.stem.clone()..).map_while(|it| it.strip_prefix(&self.stem));
+        let is_ordinal = |suffix: &str| suffix.strip_prefix('-').is_some_and(|digits| digits.parse::<u64>().is_ok());
+        for suffix in suffixes.filter(|suffix| suffix.is_empty() || is_ordinal(suffix)) {
+            let Some(path) = self.path(&format!("{}{suffix}", self.stem)) else { continue };
+            std::fs::remove_file(&path).map_err(naming(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Adds to the command's file. With an ordinal, it begins a file of that number.
+    pub fn write(&mut self, ordinal: Option<u64>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let suffix = ordinal.map_or(String::new(), |ordinal| format!("-{ordinal}"));
+        let Some(path) = self.path(&format!("{}{suffix}", self.stem)) else { return to_standard_output(write) };
+        if ordinal.is_some() {
+            self.finish()?;
+        }
+        match &mut self.current {
+            Some(draft) => draft.write(write),
+            none => none.insert(Draft::new(path)?).write(write),
+        }
     }
 
     pub fn finish(&mut self) -> Result<()> {

@@ -4,6 +4,8 @@
 
 use super::arguments::Repl;
 use super::output::to_standard_output;
+use super::terminal;
+use crate::analysis::Spec;
 use crate::answer::Status;
 use crate::explorer::Explorer;
 use crate::halt::Stop;
@@ -12,6 +14,14 @@ use std::path::Path;
 
 pub fn run(model: &Repl, port: u16, theme: Option<&Path>, may_open: bool, stop: &Stop) -> Result<Status> {
     model.file.metadata().map_err(|cause| Error::other(format!("cannot read `{}`: {cause}", model.file.display())))?;
+    if model.command.is_some() {
+        // A model that does not load is served all the same, since it may be about to be mended.
+        let spec = Spec::read(&model.file, model.reading());
+        if let (Some(_), Err(error)) = (&spec.model, spec.select(model.command.as_deref())) {
+            terminal::show([&error], &spec.sources);
+            return Ok(Status::BadInput);
+        }
+    }
     let explorer = Explorer {
         file: &model.file,
         reading: model.reading(),

@@ -8,7 +8,7 @@ use super::terminal;
 use crate::analysis::Spec;
 use crate::answer::{Answer, Export, Status};
 use crate::report::picture::{Scene, Theme, write_dot, write_svg};
-use crate::report::{Junit, headline, page, write_aiger, write_dimacs, write_itf, write_json, write_text, write_xml};
+use crate::report::{Junit, caption, page, write_aiger, write_dimacs, write_itf, write_json, write_text, write_xml};
 use crate::source::Diagnostic;
 use rustc_hash::FxHashMap;
 use std::io::{Result, Write};
@@ -27,7 +27,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(arguments: &'a Exec, themes: FxHashMap<&'a str, &'a Theme>) -> Result<Self> {
-        let output = Output::new(arguments.output.as_deref())?;
+        let output = Output::new(arguments.output(), arguments.format.extension())?;
         Ok(Writer { arguments, themes, output, junit: Junit::default(), file: None, last_task: None })
     }
 
@@ -45,24 +45,21 @@ impl<'a> Writer<'a> {
     }
 
     fn write_result(&mut self, task: usize, spec: &Spec, answer: &Answer, export: Option<&Export>) -> Result<()> {
-        let (format, sources, theme) = (self.arguments.format, &spec.sources, self.themes[&*spec.name]);
-        let is_new_file = self
-            .last_task
-            .replace(task)
-            .is_none_or(|last| !self.output.is_standard() && (last != task || format.holds_one()));
-        let stem = Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy();
-        let ordinal =
-            answer.ordinal.filter(|_| format.holds_one()).map_or(String::new(), |ordinal| format!("-{ordinal}"));
-        let title = format!("{stem}-{}-{}{ordinal}", answer.index, answer.name);
-        if is_new_file {
-            self.output.finish()?;
+        let format = self.arguments.format;
+        let sources = &spec.sources;
+        let theme = self.themes[&*spec.name];
+        let last_task = self.last_task.replace(task);
+        let is_new_file = last_task.is_none_or(|last| last != task && !self.output.is_standard());
+        if is_new_file && format != Format::Junit {
+            let model = Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy();
+            self.output.begin(&format!("{model}-{}-{}", answer.index, answer.name))?;
         }
-        let mut put =
-            |write: &dyn Fn(&mut dyn Write) -> Result<()>| self.output.write(&title, format.extension(), write);
+        let ordinal = answer.ordinal.filter(|_| format.holds_one());
+        let mut put = |write: &dyn Fn(&mut dyn Write) -> Result<()>| self.output.write(ordinal, write);
         match (format, answer.instance.as_ref().zip(answer.scope.as_ref())) {
             (Format::Text, _) => put(&|out| write_text(out, answer, sources)),
             (Format::Json, _) => put(&|out| write_json(out, answer, sources)),
-            (Format::Junit, _) => self.junit.add(answer, sources),
+            (Format::Junit, _) => self.junit.add(answer, &spec.diagnostics, sources),
             (Format::Html, _) => {
                 let opening = if is_new_file { page::opening_of_file(&spec.name).0 } else { String::new() };
                 put(&|out| writeln!(out, "{opening}{}", page::article(answer, sources, theme).0))
@@ -72,16 +69,12 @@ impl<'a> Writer<'a> {
             (Format::Itf, Some((instance, _))) => put(&|out| write_itf(out, answer, instance)),
             (Format::Xml, Some((instance, scope))) => put(&|out| write_xml(out, answer, instance, scope)),
             (Format::Dot, Some((instance, _))) => {
-                put(&|out| write_dot(out, &headline(answer), &Scene::new(instance, theme)))
+                put(&|out| write_dot(out, &caption(answer), &Scene::new(instance, theme)))
             }
             (Format::Svg, Some((instance, _))) => {
-                put(&|out| write_svg(out, &headline(answer), &Scene::new(instance, theme)))
+                put(&|out| write_svg(out, &caption(answer), &Scene::new(instance, theme)))
             }
-            _ => {
-                terminal::say(&headline(answer));
-                terminal::show(&answer.explanations, sources);
-                Ok(())
-            }
+            _ => write_text(&mut std::io::stderr(), answer, sources).or(Ok(())),
         }
     }
 
@@ -117,7 +110,8 @@ impl<'a> Writer<'a> {
                     &spec.sources,
                 );
             }
-            self.output.write("junit", "xml", |out| self.junit.write(out))?;
+            self.output.begin("junit")?;
+            self.output.write(None, |out| self.junit.write(out))?;
         }
         self.output.finish()
     }

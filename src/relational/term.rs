@@ -90,6 +90,8 @@ pub enum Op {
     Until,
     Since,
     Before,
+    /// The argument, with a number by which [`Exposure`](super::Exposure) finds it.
+    Mark(u32),
 
     // Terms of any sort.
     If,
@@ -148,6 +150,8 @@ pub enum Op {
     /// The argument modulo two to this power, as a signed number.
     Wrap(u32),
     Shift(Shift, u32),
+    /// The argument, which the caller promises to be at most this wherever its value matters.
+    AtMost(i64),
 }
 
 impl Op {
@@ -311,8 +315,8 @@ impl Terms {
         let arity = |index: usize| self.arity(arguments[index]);
         match op {
             And | Not | Iff | Subset | Equal | NonEmpty | Lone | Disjoint | Acyclic | Less | NumberEqual | All(_)
-            | AllSubsets(_) | Let(_) | Until | Since | Before => Sort::Formula,
-            Literal(_) | Count | Total | Sum(_) | Arithmetic(_) | Wrap(_) | Shift(..) => Sort::Number,
+            | AllSubsets(_) | Let(_) | Until | Since | Before | Mark(_) => Sort::Formula,
+            Literal(_) | Count | Total | Sum(_) | Arithmetic(_) | Wrap(_) | Shift(..) | AtMost(_) => Sort::Number,
             If | RestrictDomain => self.sort(arguments[1]),
             Next | Union | Intersection | Difference | Override | RestrictRange => self.sort(arguments[0]),
             Relation { arity, .. } | Empty(arity) => Sort::Relation(arity as usize),

@@ -29,5 +29,6 @@ pub fn write_aiger(out: &mut dyn Write, answer: &Answer, graph: &Aiger) -> Resul
         write_number(out, 2 * variable - high)?;
         write_number(out, high - low)?;
     }
-    writeln!(out, "c\ninvar {} {}", answer.kind.word(), answer.name.escape_debug())
+    writeln!(out, "c\ninvar {} {}", answer.kind.word(), answer.name.escape_debug())?;
+    writeln!(out, "scope: {}", super::text::bounds(answer).join(", "))
 }

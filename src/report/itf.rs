@@ -50,7 +50,7 @@ pub fn write_itf(out: &mut dyn Write, answer: &Answer, instance: &Instance) -> R
         Value::Object([("#meta".to_owned(), meta)].into_iter().chain(state(instance, time)).collect())
     });
     let mut trace = json!({
-        "#meta": { "format": "ITF", "source": answer.file, "description": super::headline(answer) },
+        "#meta": { "format": "ITF", "source": answer.file, "description": super::caption(answer) },
         "vars": state(instance, 0).keys().collect::<Vec<_>>(),
         "states": states.collect::<Value>(),
     });

@@ -2,7 +2,7 @@
 //!
 //! Invariant: keys are only ever added; any other change needs a new [`VERSION`].
 
-use crate::answer::{self, Answer, Element, Instance, Outcome, Scope, Stats, Status, Tuples};
+use crate::answer::{self, Answer, Doubt, Element, Instance, Outcome, Scope, Stats, Status, Tuples};
 use crate::source::Sources;
 use serde_json::{Map, Value, json};
 use std::io::{Result, Write};
@@ -22,6 +22,7 @@ pub fn to_json(answer: &Answer, sources: &Sources) -> Value {
         Outcome::Timeout | Outcome::Interrupted => "timeout",
         Outcome::Refused | Outcome::Failed => "error",
     };
+    let doubt = |doubt: &Doubt| json!({ "kind": doubt.kind.word(), "message": doubt.message, "place": sources.place(doubt.span) });
     let mut line = json!({
         "version": VERSION,
         "file": answer.file,
@@ -32,8 +33,10 @@ pub fn to_json(answer: &Answer, sources: &Sources) -> Value {
         "ok": answer.status() == Status::AsHoped,
         "dialect": if answer.is_older_dialect { 5 } else { 6 },
         "scope": answer.scope.as_ref().map_or(json!({}), scope),
+        "bounds": super::text::bounds(answer),
         "vacuous": if answer.outcome == Outcome::Sat { Some(false) } else { answer.vacuous },
         "proved": answer.proved,
+        "doubts": answer.doubts.iter().map(doubt).collect::<Value>(),
     });
     if answer.certified {
         line["certified"] = true.into();
@@ -67,6 +70,7 @@ fn scope(scope: &Scope) -> Value {
     sizes.extend(scope.constants.iter().map(|constant| (constant.name.clone(), constant.size.into())));
     sizes.extend(scope.bitwidth.map(|bits| ("Int".to_owned(), bits.into())));
     sizes.extend(scope.sequence_length.map(|length| ("seq".to_owned(), length.into())));
+    sizes.extend(scope.strings.map(|count| ("String".to_owned(), count.into())));
     sizes.extend(scope.steps.map(|steps| ("steps".to_owned(), steps.most.into())));
     sizes.into()
 }
@@ -129,6 +133,6 @@ fn stats(stats: &Stats) -> Value {
         "translate_ms": milliseconds(stats.translate),
         "solve_ms": milliseconds(stats.solve),
         "check_ms": milliseconds(stats.check),
-    "explain_ms": milliseconds(stats.explain),
+        "explain_ms": milliseconds(stats.explain),
     })
 }

@@ -34,9 +34,7 @@ pub fn verdict(answer: &Answer) -> String {
             None => format!("{noun} found"),
         },
         (Outcome::Sat, ..) => format!("{noun} found"),
-        (Outcome::Unsat, ..) if answer.vacuous == Some(true) && !answer.kind.is_of_alloy() => {
-            "vacuous: there is no initial state".to_owned()
-        }
+        (Outcome::Unsat, ..) if answer.vacuous == Some(true) && !answer.kind.is_of_alloy() => "vacuous".to_owned(),
         (Outcome::Unsat, ..) if answer.vacuous == Some(true) => {
             return "vacuous: the facts have no instance in this scope".to_owned();
         }
@@ -56,7 +54,7 @@ pub fn verdict(answer: &Answer) -> String {
     if answer.certified {
         verdict += ", certified";
     }
-    match (answer.status(), answer.expect, answer.count) {
+    match (answer.status_of_verdict(), answer.expect, answer.count) {
         (Status::AsHoped, Some(_), _) => verdict += ", as expected",
         (Status::NotAsHoped, Some(true), _) => verdict += ", but one was expected",
         (Status::NotAsHoped, Some(false), _) => verdict += ", but none was expected",
@@ -66,25 +64,34 @@ pub fn verdict(answer: &Answer) -> String {
         }
         _ => {}
     }
+    if !answer.doubts.is_empty() {
+        verdict += &format!(", with {}", plural(answer.doubts.len() as u64, "doubt"));
+    }
+    if answer.status() != answer.status_of_verdict() {
+        verdict += if answer.doubts.is_empty() { "; `--strict` allows no warning" } else { "; `--strict` allows none" };
+    }
     verdict
 }
 
-pub fn scope_parts(scope: &Scope) -> Vec<String> {
-    let sigs = scope.sigs.iter().filter(|sig| !sig.is_obvious).map(ToString::to_string);
-    sigs.chain(scope.constants.iter().map(ToString::to_string))
-        .chain(scope.bitwidth.map(|bits| format!("{bits} Int")))
-        .chain(scope.steps.map(|steps| steps.to_string()))
-        .collect()
+pub fn bounds(answer: &Answer) -> Vec<String> {
+    answer.scope.as_ref().map_or(Vec::new(), Scope::bounds)
 }
 
-/// What a reader of the verdict should also know.
-pub fn notice(answer: &Answer) -> Option<&'static str> {
-    match answer.vacuous {
-        Some(true) if answer.explanations.is_empty() && answer.kind.is_of_alloy() => Some("`--explain` shows why"),
-        None if answer.outcome == Outcome::Unsat => {
-            Some("not settled: whether the facts have any instance in this scope")
-        }
-        _ => None,
+/// What a reader of the verdict should also know, beside the explanations.
+pub fn notices(answer: &Answer, sources: &Sources) -> Vec<String> {
+    if !answer.explanations.is_empty() {
+        return Vec::new();
+    }
+    let doubts = answer.doubts.iter().map(|doubt| format!("doubt: {} ({})", doubt.message, sources.place(doubt.span)));
+    let is_explicable = answer.vacuous == Some(true) && answer.kind.is_of_alloy();
+    doubts.chain(is_explicable.then(|| "`--explain` shows why".to_owned())).collect()
+}
+
+/// The headline with its scope, for where there is room for one line.
+pub fn caption(answer: &Answer) -> String {
+    match bounds(answer).join(", ") {
+        bounds if bounds.is_empty() => headline(answer),
+        bounds => format!("{} ({bounds})", headline(answer)),
     }
 }
 
@@ -109,7 +116,7 @@ pub fn title(kind: Kind, name: &str) -> String {
 pub fn write_text(out: &mut dyn Write, answer: &Answer, sources: &Sources) -> Result<()> {
     writeln!(out, "{} ({})", headline(answer), duration(answer.stats.total()))?;
     let mut page = Page(out);
-    let parts = answer.scope.as_ref().map_or(Vec::new(), scope_parts);
+    let parts = bounds(answer);
     if !parts.is_empty() && answer.ordinal.is_none_or(|ordinal| ordinal == 1) {
         page.list("  scope: ", parts)?;
     }
@@ -117,7 +124,7 @@ pub fn write_text(out: &mut dyn Write, answer: &Answer, sources: &Sources) -> Re
         write_instance(&mut page, instance)?;
         writeln!(out)?;
     }
-    notice(answer).map_or(Ok(()), |notice| writeln!(out, "  {notice}"))?;
+    notices(answer, sources).iter().try_for_each(|notice| writeln!(out, "  {notice}"))?;
     answer.explanations.iter().try_for_each(|note| writeln!(out, "{}", render(note, sources, Look::PLAIN)))
 }
 

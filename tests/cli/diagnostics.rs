@@ -220,14 +220,14 @@ fn an_intersection_that_is_always_empty_draws_a_warning() {
 
 #[test]
 fn a_literal_that_a_field_cannot_reach_draws_a_warning() {
-    assert_snapshot!(warning("one sig Tank { level: Int }\nrun { Tank.level < 100 }"), @r"
+    assert_snapshot!(warning("one sig Tank { level: Int }\nrun { Tank.level < 100 } for 4 Int"), @r"
      ⚠ this field holds only -8 to 7, and is compared with 100
       ╭─[model.als:2:7]
     1 │ one sig Tank { level: Int }
-    2 │ run { Tank.level < 100 }
+    2 │ run { Tank.level < 100 } for 4 Int
       ·       ────────┬───────
-      ·               ╰── no one of its integers can reach that
+      ·               ╰── none of its integers can pass that
       ╰────
-     help: raise the bitwidth, as in `but 6 Int`
+     help: raise the bitwidth, as in `but 8 Int`
     ");
 }

@@ -2,9 +2,11 @@
 //!
 //! Invariant: no test depends on timing, or on which of several instances a solver finds.
 
+mod bounds;
 mod cases;
 mod diagnostics;
 mod dimacs;
+mod doubts;
 mod enumeration;
 mod explanations;
 mod files;
@@ -15,6 +17,7 @@ mod junit;
 mod limits;
 mod lsp;
 mod options;
+mod outputs;
 mod pictures;
 mod proofs;
 mod regressions;

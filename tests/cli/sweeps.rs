@@ -31,6 +31,8 @@ fn two_axes_make_a_grid() {
       3               ✗  ✗  ✓
       4               ✗  ✗  ✗
       (✓ instance, ✗ no instance)
+      scope at Pigeon=1 Hole=1: exactly 1 Hole, exactly 1 Pigeon, 4 Int
+      scope at Pigeon=4 Hole=3: exactly 3 Hole, exactly 4 Pigeon, 4 Int
     12 points: 6 instance, 6 no instance
     smallest instance found: Pigeon=1 Hole=1
     ");
@@ -42,7 +44,7 @@ fn csv_and_html_keep_names_as_text() {
     let csv = sweep(&folder, &["-t", "csv"]).exits(1).stdout;
     assert!(
         csv.starts_with(
-            "Pigeon,Hole,command,outcome,ok,vacuous,milliseconds,variables,clauses\n1,1,fit,sat,true,false,"
+            "Pigeon,Hole,command,outcome,ok,vacuous,milliseconds,variables,clauses,proved,certified,scope,doubts\n1,1,fit,sat,true,false,"
         ),
         "{csv}"
     );
@@ -146,12 +148,98 @@ fn bad_scopes_are_refused_before_any_file_is_made() {
     assert!(!folder.path("out.jsonl").exists());
 }
 
-/// Each file under `tests/stored` was written by the release that introduced its version, and must never change.
 #[test]
-fn a_file_of_version_1_is_resumed_whole() {
-    let stored = std::fs::read_to_string(in_package("tests/stored/sweep-1.jsonl")).unwrap();
-    let folder = Folder::with_model(PIGEONS).and("out.jsonl", &stored);
+fn an_output_never_replaces_an_input() {
+    let folder = Folder::with_model(format!("open part\n{PIGEONS}")).and("part.als", "module part");
+    for name in ["model.als", "./model.als", "part.als"] {
+        sweep(&folder, &["-o", name, "--force"]).exits(2).says("is an input");
+    }
+    assert_eq!(folder.read("part.als"), "module part");
     sweep(&folder, &["-o", "out.jsonl"]).exits(1);
-    let parsed = |text: &str| text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect_vec();
-    assert_eq!(parsed(&folder.read("out.jsonl")), parsed(&stored));
+    folder.invar(&["merge", "out.jsonl", "-t", "csv", "-o", "out.jsonl", "--force"]).exits(2).says("is an input");
+    sweep(&folder, &["-o", "-"]).exits(1).prints("12 points");
+    assert!(!folder.path("-").exists());
+}
+
+#[test]
+fn an_axis_that_changes_no_scope_is_refused() {
+    let model = "sig A {}\nsig B extends A {}\ncheck { B in A } for 3 A";
+    let sweep = |model: &str, flags: &[&str]| {
+        Folder::with_model(model).invar(&[&["sweep", "model.als", "--scope"], flags].concat())
+    };
+    sweep(model, &["all=1..50"]).exits(2).says("changes no scope");
+    sweep(model, &["B=3..9"]).exits(2).says("changes no scope");
+    sweep(model, &["steps=1..9"]).exits(2).says("no meaning here");
+    sweep(model, &["B=3..4", "--scope", "A=3..4"]).exits(0);
+    sweep("var sig A {}\ncheck { A in A }", &["steps=1..9", "--prove"]).exits(2).says("changes no scope");
+    // The overall number also bounds sequences.
+    sweep("one sig A { s: seq A }\ncheck { #A.s < 3 }", &["all=1..3"]).exits(1).prints("found: all=3");
+}
+
+#[test]
+fn the_summary_claims_only_what_was_tested() {
+    let folder = Folder::with_model("sig A {}\nsig B extends A {}\ncheck { #B < 4 } for 3 A");
+    let run = folder.invar(&["sweep", "model.als", "--scope", "B=1..5"]).exits(0);
+    run.prints("at any point up to B=3\n").prints("less room in its parent than its axis asks for, at B=4; B=5");
+    let run = folder.invar(&["sweep", "model.als", "--scope", "A=1..3", "--shard", "1/2"]).exits(0);
+    run.prints("at any point of this shard up to A=3");
+}
+
+#[test]
+fn every_format_carries_bounds_doubts_and_proofs() {
+    let model = "var sig A {}\ncheck { always (#A > 1 implies some A) } for 1.. steps";
+    for (format, proved) in
+        [("text", "(proved)"), ("html", "(proved)"), ("csv", ",true,false,\""), ("json", "\"proved\":true")]
+    {
+        Folder::with_model(model)
+            .invar(&["sweep", "model.als", "--scope", "A=1..2", "-t", format])
+            .exits(0)
+            .prints(proved)
+            .prints("1.. steps")
+            .prints("a premise of the assertion never holds");
+    }
+    Folder::with_model(model).invar(&["sweep", "model.als", "--scope", "A=1..2", "--strict"]).exits(1);
+}
+
+fn parsed(lines: &str) -> Vec<Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect_vec()
+}
+
+#[test]
+fn a_resumed_sweep_certifies_what_was_not_certified() {
+    let folder = Folder::with_model(PIGEONS);
+    let certified = || parsed(&folder.read("out.jsonl")).iter().filter(|line| line["certified"] == true).count();
+    sweep(&folder, &["-o", "out.jsonl"]).exits(1);
+    assert_eq!(certified(), 0);
+    sweep(&folder, &["-o", "out.jsonl", "--certify"]).exits(1);
+    sweep(&folder, &["-o", "out.jsonl"]).exits(1);
+    assert_eq!((certified(), folder.read("out.jsonl").lines().count()), (6, 12));
+}
+
+/// Each file under `tests/stored` was written by the release that introduced its version, and must never change.
+fn stored() -> String {
+    std::fs::read_to_string(in_package("tests/stored/sweep-1.jsonl")).unwrap()
+}
+
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    let folder = Folder::with_model("").and("out.jsonl", stored());
+    let run = folder.invar(&["merge", "out.jsonl", "-t", "json"]).exits(1).says("run the sweep again");
+    assert_eq!(run.lines(), parsed(&stored()));
+}
+
+#[test]
+fn resuming_the_first_releases_file_answers_its_passes_again() {
+    // The first point has an instance, and is stored as a false pass.
+    let wrong = stored().replacen(r#""outcome":"sat""#, r#""outcome":"unsat""#, 1);
+    let folder = Folder::with_model(PIGEONS).and("out.jsonl", &wrong);
+
+    sweep(&folder, &["-o", "out.jsonl", "--shard", "2/12"]).exits(0);
+    assert_eq!(parsed(&folder.read("out.jsonl")), parsed(&wrong), "a pass is kept until it is answered again");
+
+    sweep(&folder, &["-o", "out.jsonl"]).exits(1);
+    assert_eq!(verdicts(&folder.read("out.jsonl")), verdicts(&stored()));
+    for (now, before) in parsed(&folder.read("out.jsonl")).iter().zip_eq(parsed(&wrong)) {
+        assert_eq!(*now == before, before["outcome"] == "sat", "{now}");
+    }
 }

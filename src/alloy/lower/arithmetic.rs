@@ -1,24 +1,18 @@
-//! Lowers integer operators, exactly or with wrapping, and notices where the bitwidth may mislead.
+//! Lowers integer operators, exactly or with wrapping.
 //!
 //! Invariant: with wrapping, every number is wrapped as it is made, so none leaves the bitwidth.
 
-use super::{Integers, Lowered};
-use crate::alloy::model::{Expr, Op as Syntax, SigId};
-use crate::circuit::Arithmetic;
+use super::scope::bitwidth_for;
+use super::{HazardKind, Integers, Lowered};
+use crate::alloy::model::{Expr, Op as Syntax};
+use crate::circuit::{Arithmetic, Shift};
 use crate::relational::{Op, Term};
-use crate::source::Diagnostic;
-use rustc_hash::FxHashMap;
 
-type Range = (i64, i64);
-
-const ANY: Range = (-1 << 62, 1 << 62);
-
-/// Intervals that numbers lie in, as far as their shape and types tell.
-#[derive(Clone, Default)]
-pub struct Ranges(FxHashMap<Term, Range>);
+/// A shift by a distance that is not known is followed up to a result of this many bits, which leaves room to add.
+const MAX_SHIFTED_BITS: u32 = 60;
 
 impl Lowered<'_> {
-    fn wrapping_bits(&self) -> Option<u32> {
+    pub(super) fn wrapping_bits(&self) -> Option<u32> {
         let bits = self.problem.universe.bitwidth;
         (self.options.integers == Integers::Wrap && bits > 0).then_some(bits)
     }
@@ -54,26 +48,13 @@ impl Lowered<'_> {
             (Syntax::Total, &[set]) => self.number(set),
             (Syntax::Count, _) => {
                 let count = self.terms().make(Op::Count, operands);
-                let products = syntax[0].ty.products.iter();
-                let sizes = products
-                    .map(|product| product.iter().fold(1, |size: i64, &sig| size.saturating_mul(self.capacity(sig))));
-                self.numbers.0.insert(count, (0, sizes.fold(0, i64::saturating_add).min(ANY.1)));
+                self.bound_count(count, &syntax[0].ty);
                 count
             }
             (Syntax::Arithmetic(op), &[a, b]) => return self.arithmetic(op, a, b),
-            (Syntax::Shift(shift), &[a, b]) => {
-                let numbers = [self.number(a), self.number(b)];
-                if numbers.iter().any(|&number| self.may_leave_range(number)) {
-                    let message = format!(
-                        "a shift works on words of the bitwidth, and an operand here may not fit in {low}..{high}"
-                    );
-                    self.warn(Diagnostic::warning(message).at(self.site));
-                }
-                let bits = self.problem.universe.bitwidth.max(1);
-                self.terms().make(Op::Shift(shift, bits), &numbers)
-            }
+            (Syntax::Shift(shift), &[a, b]) => self.shift(shift, a, b),
             (_, &[a, b]) => {
-                self.warn_of_unreachable_literal(a, b, true);
+                self.warn_of_unreachable_literal(op, a, b);
                 let (a, b) = (self.number(a), self.number(b));
                 let sides = if matches!(op, Syntax::Less | Syntax::AtLeast) { [a, b] } else { [b, a] };
                 let less = self.terms().make(Op::Less, &sides);
@@ -106,114 +87,44 @@ impl Lowered<'_> {
             }
         };
         let is_zero = self.terms().make(Op::NumberEqual, &[b, zero]);
+        let is_zero = self.hazard(HazardKind::DivisionByZero, is_zero).unwrap_or(is_zero);
         self.terms().make(Op::If, &[is_zero, by_zero, result])
     }
 
-    fn capacity(&self, sig: SigId) -> i64 {
-        let integers = 1 << self.problem.universe.bitwidth;
-        match sig {
-            SigId::UNIV => i64::from(self.problem.universe.atoms) + integers,
-            SigId::INT => integers,
-            _ => self.scopes.of(sig).into(),
-        }
-    }
-
-    fn bitwidth_range(&self) -> Range {
-        let integers = self.problem.universe.integers();
-        (integers.start, (integers.end - 1).max(0))
-    }
-
-    /// The sum of a set is taken to be that of one integer, as it nearly always is.
-    fn range(&mut self, number: Term) -> Range {
-        if let Some(&known) = self.numbers.0.get(&number) {
-            return known;
-        }
-        let terms = &self.problem.terms;
-        let range = match (terms.op(number), terms.arguments(number)) {
-            (Op::Literal(value), _) => (value, value),
-            (Op::Total | Op::Wrap(_) | Op::Shift(..), _) => self.bitwidth_range(),
-            (Op::Next, &[a]) => self.range(a),
-            (Op::If, &[_, a, b]) => {
-                let (a, b) = (self.range(a), self.range(b));
-                (a.0.min(b.0), a.1.max(b.1))
+    fn shift(&mut self, shift: Shift, value: Term, distance: Term) -> Term {
+        let value = self.number(value);
+        let distance = self.number(distance);
+        let leftward = match shift {
+            Shift::Left if self.wrapping_bits().is_none() => distance,
+            Shift::SignFilling if self.wrapping_bits().is_none() => {
+                let zero = self.terms().literal(0);
+                self.terms().make(Op::Arithmetic(Arithmetic::Subtract), &[zero, distance])
             }
-            (Op::Arithmetic(op), &[a, b]) => op.range(self.range(a), self.range(b)).unwrap_or(ANY),
-            _ => ANY,
+            _ => {
+                self.warn_of_wide_operands(&[value, distance]);
+                let bits = self.problem.universe.bitwidth.max(1);
+                return self.terms().make(Op::Shift(shift, bits), &[value, distance]);
+            }
         };
-        self.numbers.0.insert(number, range);
-        range
+        let leftward = self.limited_distance(value, leftward);
+        self.terms().make(Op::Arithmetic(Arithmetic::Scale), &[value, leftward])
     }
 
-    fn may_leave_range(&mut self, number: Term) -> bool {
-        let ((low, high), range) = (self.bitwidth_range(), self.range(number));
-        self.wrapping_bits().is_none() && (range.0 < low || range.1 > high || self.problem.universe.bitwidth == 0)
-    }
-
-    pub(super) fn always_fits(&mut self, number: Term) -> bool {
-        let is_literal = matches!(self.problem.terms.op(number), Op::Literal(_));
-        self.wrapping_bits().is_some() || is_literal && !self.may_leave_range(number)
-    }
-
-    fn warn(&mut self, warning: Diagnostic) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+    /// A stored distance could take a result past any word, though guards nearly always keep it small. So it is
+    /// cut off, and the command is refused if that can matter.
+    fn limited_distance(&mut self, value: Term, distance: Term) -> Term {
+        let (low, high) = self.range(value);
+        let limit = i64::from(MAX_SHIFTED_BITS) - i64::from(bitwidth_for(low).max(bitwidth_for(high)));
+        let (nearest, farthest) = self.range(distance);
+        if self.is_querying || limit <= nearest.max(0) || farthest <= limit {
+            return distance;
         }
-    }
-
-    /// Whether a set takes its integers from a field or a variable.
-    fn is_stored(&self, set: Term) -> bool {
-        let terms = &self.problem.terms;
-        match (terms.op(set), terms.arguments(set)) {
-            (Op::Relation { .. } | Op::Variable(_), _) => true,
-            (Op::Next, &[inner]) => self.is_stored(inner),
-            (Op::Join, &[a, b]) => terms.arity(a) > 1 && self.is_stored(a) || terms.arity(b) > 1 && self.is_stored(b),
-            _ => false,
-        }
-    }
-
-    fn holds_stray_result(&mut self, set: Term) -> bool {
-        let terms = &self.problem.terms;
-        match (terms.op(set), terms.arguments(set).to_vec()) {
-            _ if !terms.traits(set).computed => false,
-            (Op::Singleton, number) => self.may_leave_range(number[0]),
-            (Op::Union | Op::Product | Op::Override | Op::If | Op::Next, parts) => {
-                parts.into_iter().any(|part| self.holds_stray_result(part))
-            }
-            _ => false,
-        }
-    }
-
-    /// Where a result must be stored, the range can hide an instance: a counter stops at its end.
-    pub(super) fn note_stored_result(&mut self, a: Term, b: Term) {
-        if [(a, b), (b, a)]
-            .into_iter()
-            .any(|(stored, result)| self.is_stored(stored) && self.holds_stray_result(result))
-        {
-            let (low, high) = self.bitwidth_range();
-            let note =
-                Diagnostic::note(format!("integers are stored only from {low} to {high}, which may hide an instance"))
-                    .label(self.site, "this is false whenever the result leaves that range")
-                    .help(format!("raise the bitwidth, as in `but {} Int`", self.problem.universe.bitwidth + 1));
-            if !self.range_notes.contains(&note) {
-                self.range_notes.push(note);
-            }
-        }
-    }
-
-    pub(super) fn warn_of_unreachable_literal(&mut self, a: Term, b: Term, is_ordered: bool) {
-        for (stored, other) in [(a, b), (b, a)] {
-            let terms = &self.problem.terms;
-            let Some(number) = terms.inside(Op::Singleton, other) else { continue };
-            let Op::Literal(value) = terms.op(number) else { continue };
-            let is_field = !matches!(terms.op(stored), Op::Variable(_)) && self.is_stored(stored);
-            if is_field && self.may_leave_range(number) {
-                let (low, high) = self.bitwidth_range();
-                let cause =
-                    if is_ordered { "no one of its integers can reach that" } else { "it can never equal that" };
-                let warning =
-                    Diagnostic::warning(format!("this field holds only {low} to {high}, and is compared with {value}"));
-                self.warn(warning.label(self.site, cause).help("raise the bitwidth, as in `but 6 Int`"));
-            }
-        }
+        let most = self.terms().literal(limit);
+        let is_too_far = self.terms().make(Op::Less, &[most, distance]);
+        let distance = match self.hazard(HazardKind::LongShift, is_too_far) {
+            Some(marked) => self.terms().make(Op::If, &[marked, most, distance]),
+            None => distance,
+        };
+        self.terms().make(Op::AtMost(limit), &[distance])
     }
 }

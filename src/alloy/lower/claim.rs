@@ -7,7 +7,7 @@ use super::{Lowered, Outcome};
 use crate::alloy::model::{Expr, Form, Goal, Op, Quantifier};
 use crate::answer::Tuples;
 use crate::halt::Halt;
-use crate::relational::{self, Evaluator, Term, Trace};
+use crate::relational::{self, Evaluator, Term, Terms, Trace};
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
 
@@ -96,11 +96,33 @@ impl Lowered<'_> {
         }
     }
 
-    /// The places of the assertion's premises, by the indices that [`super::Asked::Premise`] takes.
-    pub fn premise_places(&mut self) -> Outcome<Vec<Span>> {
-        Ok(self
-            .claim()?
-            .map_or(Vec::new(), |claim| self.premises(&claim).into_iter().map(|premise| premise.0).collect()))
+    /// The formula that says that `test` holds of some part of the claim, where the claim comes to that part.
+    pub(super) fn at_some_part(&mut self, claim: &Claim, test: &mut dyn FnMut(&mut Terms, Term) -> Term) -> Term {
+        match claim {
+            Claim::Whole(_, formula) => test(self.terms(), *formula),
+            Claim::All(parts) => {
+                let parts = parts.iter().map(|part| self.at_some_part(part, test)).collect_vec();
+                self.terms().or(parts)
+            }
+            Claim::ForEach(binder, body) => {
+                let inside = self.at_some_part(body, test);
+                let either = [test(self.terms(), binder.domain), self.for_some(std::slice::from_ref(binder), inside)];
+                self.terms().or(either)
+            }
+            Claim::Given(_, premise, body) => {
+                let inside = self.at_some_part(body, test);
+                let either = [test(self.terms(), *premise), self.terms().and([*premise, inside])];
+                self.terms().or(either)
+            }
+            Claim::Always(body) => {
+                let inside = self.at_some_part(body, test);
+                self.terms().eventually(inside)
+            }
+            Claim::After(body) => {
+                let inside = self.at_some_part(body, test);
+                self.terms().next(inside)
+            }
+        }
     }
 
     pub(super) fn breach(

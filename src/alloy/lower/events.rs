@@ -13,10 +13,10 @@ use itertools::Itertools;
 /// One call, under the existentials that choose its arguments.
 #[derive(Clone)]
 pub struct Event {
-    function: FunctionId,
-    binders: Vec<Binder>,
+    pub function: FunctionId,
+    pub binders: Vec<Binder>,
     arguments: Vec<Term>,
-    holds: Term,
+    pub holds: Term,
 }
 
 /// Whether a formula only chooses among calls.
@@ -32,11 +32,16 @@ fn is_choice(formula: &Expr) -> bool {
 }
 
 /// Whether a choice has a disjunction in it, or in a predicate that it calls.
-fn branches(model: &Model, formula: &Expr) -> bool {
-    match &formula.form {
-        Form::Call(id, _) => branches(model, &model[*id].body),
-        Form::Quantified(_, _, body) => is_choice(formula) && branches(model, body),
-        _ => is_choice(formula),
+pub fn branches<'a>(model: &'a Model, mut formula: &'a Expr) -> bool {
+    // Any more calls than there are predicates would be a recursion.
+    let mut calls = 0..model.functions.len();
+    loop {
+        formula = match &formula.form {
+            Form::Call(id, _) if calls.next().is_some() => &model[*id].body,
+            Form::Call(..) => return false,
+            Form::Quantified(_, _, body) if is_choice(formula) => body,
+            _ => return is_choice(formula),
+        }
     }
 }
 
@@ -70,17 +75,18 @@ impl Lowered<'_> {
                 _ => {}
             }
         }
-        // A predicate that says nothing of the next state is an invariant, not a step.
-        events.retain(|event| {
-            let terms = &self.problem.terms;
-            event.binders.iter().all(|binder| self.can_try_each(binder))
-                && terms.reachable([event.holds]).into_iter().any(|term| terms.op(term) == crate::relational::Op::Next)
-        });
+        events.retain(|event| event.binders.iter().all(|binder| self.can_try_each(binder)) && self.looks_ahead(event));
         self.events = Some(events);
     }
 
+    /// A predicate that says nothing of the next state is an invariant, not a step.
+    pub(super) fn looks_ahead(&self, event: &Event) -> bool {
+        let terms = &self.problem.terms;
+        terms.reachable([event.holds]).into_iter().any(|term| terms.op(term) == crate::relational::Op::Next)
+    }
+
     /// `is_alternative` says that the formula stands in a disjunction.
-    fn events_in(&mut self, formula: &Expr, is_alternative: bool) -> Outcome<Vec<Event>> {
+    pub(super) fn events_in(&mut self, formula: &Expr, is_alternative: bool) -> Outcome<Vec<Event>> {
         Ok(match &formula.form {
             _ if !is_choice(formula) => Vec::new(),
             Form::Apply(_, parts) => parts.iter().map(|part| self.events_in(part, true)).flatten_ok().try_collect()?,

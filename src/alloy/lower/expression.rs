@@ -71,9 +71,9 @@ impl Lowered<'_> {
 
     pub(super) fn within(&mut self, value: Term, bound: &Expr) -> Outcome {
         let limit = self.term(bound)?;
-        self.note_stored_result(value, limit);
-        let limit = self.beside(limit, value);
-        let parts = [self.terms().make(Op::Subset, &[value, limit]), self.obeys_multiplicities(value, bound)?];
+        let widened = self.beside(limit, value);
+        let within = self.terms().make(Op::Subset, &[value, widened]);
+        let parts = [self.storing(within, [limit, value], bound), self.obeys_multiplicities(value, bound)?];
         Ok(self.terms().and(parts))
     }
 
@@ -174,9 +174,9 @@ impl Lowered<'_> {
                 self.terms().not(within)
             }
             (Equal, &[a, b]) => {
-                self.note_stored_result(a, b);
-                self.warn_of_unreachable_literal(a, b, false);
-                self.terms().make(Op::Equal, operands)
+                self.warn_of_unreachable_literal(op, a, b);
+                let equal = self.terms().make(Op::Equal, operands);
+                self.storing(equal, [a, b], &syntax[0])
             }
             (Test(multiplicity), &[a]) => self.has_multiplicity(a, multiplicity),
             (Disjoint, _) => terms.make(Op::Disjoint, operands),

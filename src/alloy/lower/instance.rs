@@ -99,15 +99,6 @@ impl Lowered<'_> {
         Ok(instance)
     }
 
-    /// The signatures that have an atom at some time.
-    pub fn populated(&self, trace: &Trace, stop: &Stop) -> Result<FxHashSet<SigId>, Halt> {
-        let (mut evaluator, mut populated) = (Evaluator::new(&self.problem, trace, stop), FxHashSet::default());
-        for (sig, time) in self.model.sig_ids().cartesian_product(0..trace.states.len()) {
-            populated.extend((!evaluator.relation(self.lowered_sig(sig), time)?.is_empty()).then_some(sig));
-        }
-        Ok(populated)
-    }
-
     /// Every signature and field, the hidden ones too. Two instances are one if these agree.
     pub fn defining_terms(&self) -> Vec<Term> {
         let fields =

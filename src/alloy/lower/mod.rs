@@ -3,23 +3,33 @@
 //! Invariant: each constraint keeps the place in the source that it came from, and an integer
 //! is the set of that integer until an operator needs a number.
 
+mod actions;
 mod arithmetic;
 mod atoms;
 mod claim;
 mod events;
 mod expression;
 mod fields;
+mod hazards;
 mod instance;
 mod multiplicity;
+mod probes;
 mod quantifier;
 mod query;
 mod question;
+mod ranges;
+mod reach;
 mod scope;
+mod scope_request;
 mod scope_spec;
 mod shrink;
 mod sigs;
 mod universe;
+mod widen;
 
+pub use hazards::{Hazard, HazardKind};
+pub use probes::Probe;
+pub use query::check_query;
 pub use question::{Asked, Question};
 pub use scope::Scopes;
 pub use scope_spec::ScopeSpec;
@@ -45,6 +55,8 @@ pub struct LowerOptions {
     pub integers: Integers,
     /// How often a function may be inside itself. With `None`, recursion is an error.
     pub unrolls: Option<usize>,
+    /// Whether a field has a cell for each integer at any bitwidth, and never a binary word.
+    pub lists_integers: bool,
 }
 
 #[derive(Clone)]
@@ -58,15 +70,16 @@ pub struct Lowered<'a> {
     pub origins: IndexSet<Origin>,
     pub witnesses: Vec<Witness>,
     pub warnings: Vec<Diagnostic>,
-    /// What to add to a verdict of "no instance".
-    pub range_notes: Vec<Diagnostic>,
+    /// The places at which arithmetic may go wrong.
+    pub hazards: IndexSet<Hazard>,
 
+    reach: reach::Reach<'a>,
     atoms: atoms::Allocation,
     strings: IndexMap<String, Atom>,
     sigs: Vec<Option<Term>>,
     fields: Vec<Option<Term>>,
     universe: universe::Shortcuts,
-    numbers: arithmetic::Ranges,
+    numbers: ranges::Ranges,
 
     locals: Vec<(Arc<Local>, Term)>,
     /// The name of the predicate or command being lowered.
@@ -80,6 +93,8 @@ pub struct Lowered<'a> {
     steps_taken: usize,
     /// The kinds of step, once a trace has needed them.
     events: Option<Vec<events::Event>>,
+    /// Whether expressions now come from a user at an instance, and no longer from the command.
+    is_querying: bool,
     command: &'a Command,
     pub link: &'a Link,
 }
@@ -100,14 +115,16 @@ pub fn lower<'a>(
     options: LowerOptions,
     question: Question,
 ) -> Outcome<Lowered<'a>> {
-    let (literals, is_temporal) = survey(model, link);
+    let reach = reach::Reach::of(model, link);
     let mut scopes = scopes;
-    scopes.finish(is_temporal, literals.len())?;
+    scopes.finish(&reach)?;
     let atoms = atoms::Allocation::new(model, &scopes, link.span)?;
-    let padding = (0..).map(|index| format!("String{index}")).filter(|name| !literals.contains(name));
-    let strings = literals.iter().cloned().chain(padding).take(scopes.of(SigId::STRING) as usize);
+    let padding = (0..).map(|index| format!("String{index}")).filter(|name| !reach.strings.contains(&&**name));
+    let literals = reach.strings.iter().map(|&text| text.to_owned());
+    let strings = literals.chain(padding).take(scopes.of(SigId::STRING) as usize);
     let strings: IndexMap<String, Atom> = strings.zip(atoms.count..).collect();
-    let universe = Universe::new(atoms.count + strings.len() as u32, scopes.of(SigId::INT));
+    let mut universe = Universe::new(atoms.count + strings.len() as u32, scopes.of(SigId::INT));
+    universe.uses_words &= !options.lists_integers;
     let mut lowered = Lowered {
         model,
         options,
@@ -117,13 +134,14 @@ pub fn lower<'a>(
         origins: IndexSet::new(),
         witnesses: Vec::new(),
         warnings: Vec::new(),
-        range_notes: Vec::new(),
+        hazards: IndexSet::new(),
+        reach,
         atoms,
         strings,
         sigs: vec![None; model.sigs.len()],
         fields: vec![None; model.fields.len()],
         universe: universe::Shortcuts::default(),
-        numbers: arithmetic::Ranges::default(),
+        numbers: ranges::Ranges::default(),
         locals: Vec::new(),
         owner: String::new(),
         active: Vec::new(),
@@ -132,6 +150,7 @@ pub fn lower<'a>(
         site: link.span,
         steps_taken: 0,
         events: None,
+        is_querying: false,
         link,
         command,
     };
@@ -142,45 +161,9 @@ pub fn lower<'a>(
     match lowered.question.asked.clone() {
         Asked::Command => lowered.require_goal()?,
         Asked::Nothing => {}
-        Asked::Premise(index) => {
-            let premises = lowered.claim()?.map_or(Vec::new(), |claim| lowered.premises(&claim));
-            let (span, is_met) = premises[index];
-            lowered.require(is_met, span, "premise");
-        }
-        Asked::Populated(sigs) => lowered.require_populated(&sigs, link.span),
+        Asked::Any(probes) => lowered.require_any(&probes)?,
     }
     Ok(lowered)
-}
-
-/// The string literals that a command reaches, and whether it involves time.
-fn survey(model: &Model, link: &Link) -> (Vec<String>, bool) {
-    let mut roots: Vec<&Expr> = model.facts.iter().map(|fact| &fact.body).collect();
-    roots.extend(model.fields.iter().map(|field| &field.bound));
-    roots.extend(model.sigs.iter().filter_map(|sig| Some(&sig.fact.as_ref()?.1)));
-    match &link.goal {
-        Goal::Formula(formula) => roots.push(formula),
-        Goal::Function(id) => {
-            let function = &model[*id];
-            roots.extend(
-                function
-                    .parameters
-                    .iter()
-                    .map(|parameter| &parameter.bound)
-                    .chain(&function.result)
-                    .chain([&function.body]),
-            );
-        }
-    }
-    let (mut literals, mut is_temporal) = (Vec::new(), model.has_mutable());
-    model.visit(roots, |node| {
-        is_temporal |= node.is_temporal();
-        if let Form::Text(text) = &node.form {
-            literals.push(text.clone());
-        }
-    });
-    literals.sort_unstable();
-    literals.dedup();
-    (literals, is_temporal)
 }
 
 /// The formulas of a block, each of which is a constraint with a place of its own.

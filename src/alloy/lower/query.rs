@@ -3,7 +3,7 @@
 //! Invariant: a name means here what the instance of the same trace shows under it.
 
 use super::Lowered;
-use crate::alloy::model::{Expr, Local, SigId, Type};
+use crate::alloy::model::{Expr, Form, Goal, Local, Model, SigId, Type};
 use crate::alloy::resolve::resolve_expression;
 use crate::alloy::syntax::parse_expression;
 use crate::answer::RelationKind;
@@ -13,10 +13,60 @@ use crate::source::{Diagnostic, FileId, Sources, Span};
 use itertools::Itertools;
 use std::sync::Arc;
 
+fn local(name: &str, ty: Type) -> Arc<Local> {
+    Arc::new(Local { name: name.to_owned(), span: Span::default(), ty })
+}
+
+/// The type of an atom such as `Node$0`, if its signature exists.
+fn type_of_atom(model: &Model, name: &str) -> Option<Type> {
+    let (sig, number) = name.rsplit_once('$')?;
+    number.parse::<u32>().ok()?;
+    model.sigs.iter().find(|other| other.name == sig).map(|sig| sig.ty.clone())
+}
+
+/// Every variable of the model, since any may have a witness.
+fn variables(model: &Model) -> Vec<&Arc<Local>> {
+    let goals = model.commands.iter().flat_map(|command| &command.links).filter_map(|link| match &link.goal {
+        Goal::Formula(formula) => Some(formula),
+        Goal::Function(_) => None,
+    });
+    let roots = goals
+        .chain(model.facts.iter().map(|fact| &fact.body))
+        .chain(model.sigs.iter().filter_map(|sig| sig.fact.as_ref().map(|(_, body)| body)))
+        .chain(model.functions.iter().map(|function| &function.body));
+    let mut variables = model.functions.iter().flat_map(|function| function.variables()).collect_vec();
+    model.visit(roots, |node| {
+        if let Form::Quantified(_, declarations, _) = &node.form {
+            variables.extend(declarations.iter().flat_map(|declaration| &declaration.variables));
+        }
+    });
+    variables
+}
+
+/// Finds the faults that an expression would have in any instance, since a pass has none to try it in.
+pub fn check_query(model: &Model, file: FileId, text: &str) -> Result<(), Vec<Diagnostic>> {
+    let syntax = parse_expression(file, text, model.dialect)?;
+    let variables = variables(model);
+    let mut locals = Vec::new();
+    for word in text.split(|c: char| !unicode_ident::is_xid_continue(c) && !"$/'\"".contains(c)) {
+        // Under Alloy 6 a prime is no part of a name.
+        for name in [word, word.trim_end_matches('\'')].into_iter().dedup() {
+            let is_free = || !model.visible_names().contains(&name);
+            let may_be_witness = variables.iter().any(|variable| match name.strip_prefix('$') {
+                Some(key) => key.trim_end_matches('"').ends_with(&format!("_{}", variable.name)),
+                None => variable.name == name && is_free(),
+            });
+            // A witness has a column for each variable that it depends on. The type of errors fits any use.
+            let ty = if may_be_witness { Some(Type::default()) } else { type_of_atom(model, name) };
+            locals.extend(ty.map(|ty| local(name, ty)));
+        }
+    }
+    resolve_expression(model, &locals, &syntax).map(drop)
+}
+
 impl Lowered<'_> {
     /// The atoms and witnesses whose names are in `text`.
     fn mentioned(&mut self, text: &str, trace: &Trace, stop: &Stop) -> Result<Vec<(Arc<Local>, Term)>, Halt> {
-        let local = |name: &str, ty: Type| Arc::new(Local { name: name.to_owned(), span: Span::default(), ty });
         let mut evaluator = Evaluator::new(&self.problem, trace, stop);
         let (atoms, renaming) = self.name_atoms(&mut evaluator, trace)?;
         let mut locals = Vec::new();
@@ -36,9 +86,7 @@ impl Lowered<'_> {
             .zip(&atoms)
             .filter(|(_, info)| !info.is_string && text.contains(&info.name))
         {
-            let own_sig =
-                info.name.rsplit_once('$').and_then(|(name, _)| self.model.sigs.iter().find(|sig| sig.name == name));
-            let ty = own_sig.map_or(Type::of(&[SigId::UNIV]), |sig| sig.ty.clone());
+            let ty = type_of_atom(self.model, &info.name).unwrap_or_else(|| Type::of(&[SigId::UNIV]));
             locals.push((local(&info.name, ty), self.terms().atoms(atom.as_atom())));
         }
         Ok(locals)
@@ -55,6 +103,7 @@ impl Lowered<'_> {
         let text = &sources.file(file).text;
         let first = |mut errors: Vec<Diagnostic>| errors.swap_remove(0);
         let syntax = parse_expression(file, text, self.model.dialect).map_err(first)?;
+        self.is_querying = true;
         self.locals = self.mentioned(text, trace, stop)?;
         let locals = self.locals.iter().map(|pair| pair.0.clone()).collect_vec();
         let resolved = resolve_expression(self.model, &locals, &syntax).map_err(first);

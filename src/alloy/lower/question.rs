@@ -3,8 +3,8 @@
 //! Invariant: leaving a constraint out only adds instances. The hierarchy, the scopes and the types
 //! of fields always hold, since bounds and shortcuts rest on them.
 
-use super::{Lowered, Outcome};
-use crate::alloy::model::{Expr, Form, Multiplicity, Op, Quantifier, SigId};
+use super::{Lowered, Outcome, Probe};
+use crate::alloy::model::{Expr, Form, Multiplicity, Op, Quantifier};
 use crate::relational::{Origin, Term};
 use crate::source::Span;
 use itertools::Itertools;
@@ -16,10 +16,8 @@ pub enum Asked {
     #[default]
     Command,
     Nothing,
-    /// The assertion's premise with this index, somewhere.
-    Premise(usize),
-    /// One of these has an atom, at some time.
-    Populated(Vec<SigId>),
+    /// One of these happens. Either all are hazards, or none is.
+    Any(Vec<Probe>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,14 +81,6 @@ impl Lowered<'_> {
             _ if self.keeps(formula.span, what) => self.term(formula),
             _ => Ok(Term::TRUE),
         }
-    }
-
-    pub(super) fn require_populated(&mut self, sigs: &[SigId], span: Span) {
-        let sigs = sigs.iter().map(|&sig| self.sig(sig)).collect_vec();
-        let any = self.terms().union(1, sigs);
-        let some = self.has_multiplicity(any, Multiplicity::Some);
-        let sometime = self.terms().eventually(some);
-        self.require(sometime, span, "question of whether a signature has atoms");
     }
 }
 

@@ -1,20 +1,28 @@
 //! Works out how many atoms each signature gets, by Alloy's rules.
 //!
 //! Invariant: once derived, a signature has room for all its exact descendants, and no more
-//! atoms than its parent.
+//! atoms than its parent. No number depends on the order of the declarations.
 
+use super::reach::Reach;
+use super::scope_request::Request;
 use super::{Outcome, ScopeSpec};
-use crate::alloy::model::{Kind, Link, Model, Multiplicity, Scoped, SigId, Size};
-use crate::alloy::syntax::ast::Name;
+use crate::alloy::model::{Kind, Link, Model, Multiplicity, Scoped, SigId, Size, Type};
 use crate::answer::{Scope, SigScope, Steps};
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
+use std::cell::OnceCell;
 
-const DEFAULT_SCOPE: u32 = 3;
+pub(super) const DEFAULT_SCOPE: u32 = 3;
 const DEFAULT_BITWIDTH: u32 = 4;
 const DEFAULT_SEQUENCE_LENGTH: u32 = 4;
 const DEFAULT_STEPS: u32 = 10;
-const MAX_BITWIDTH: u32 = 30;
+pub(super) const MAX_BITWIDTH: u32 = 30;
+
+/// The least bitwidth whose integers include `value`.
+pub(super) fn bitwidth_for(value: i64) -> u32 {
+    let magnitude = if value < 0 { !value } else { value };
+    i64::BITS - magnitude.leading_zeros() + 1
+}
 
 #[derive(Clone, Debug)]
 pub struct Scopes {
@@ -23,77 +31,33 @@ pub struct Scopes {
     /// Where each scope is written, unless it is derived.
     written: Vec<Option<Span>>,
     command: Span,
+    pub(super) overall: Option<u32>,
     pub steps: Option<Steps>,
     steps_place: Option<Span>,
+    uses_sequences: bool,
+    uses_strings: bool,
 }
 
-/// A command's scopes with the overrides applied; ranges are still ranges.
-struct Request {
-    span: Span,
-    overall: Option<Size>,
-    may_default: bool,
-    sizes: Vec<(Scoped, Size)>,
+/// Names a bitwidth that is enough, if there is one.
+pub(super) fn advise_bitwidth(diagnostic: Diagnostic, enough: u32) -> Diagnostic {
+    diagnostic.help(match enough {
+        ..=MAX_BITWIDTH => format!("raise the bitwidth, as in `but {enough} Int`"),
+        _ => format!("that needs {enough} bits, and the limit is {MAX_BITWIDTH}"),
+    })
 }
 
-impl Size {
-    /// The number after `growth` strides.
-    fn at(self, growth: u32) -> u32 {
-        self.start + self.stride * growth.min(self.strides())
+/// The signatures that extend another or are top-level, each before its children.
+///
+/// An abstract signature can get both its parent's remainder and its children's sum. The Alloy Analyzer takes
+/// whichever it meets first; in this order, that is the same however the model is arranged.
+fn parents_first(model: &Model) -> Vec<SigId> {
+    let mut sigs = model.top_level().collect_vec();
+    let mut next = 0;
+    while let Some(&parent) = sigs.get(next) {
+        sigs.extend(&model[parent].children);
+        next += 1;
     }
-
-    fn strides(self) -> u32 {
-        (self.end.unwrap_or(self.start).saturating_sub(self.start)).checked_div(self.stride).unwrap_or(0)
-    }
-}
-
-impl Request {
-    fn new(model: &Model, link: &Link, specs: &[ScopeSpec]) -> Outcome<Request> {
-        let span = link.span;
-        let is_sig = |scoped: &Scoped| !matches!(scoped, Scoped::Steps | Scoped::Sig(SigId::INT | SigId::SEQ_INDEX));
-        let mut request = Request {
-            span,
-            overall: link.overall.map(|start| Size { span, exactly: false, start, end: None, stride: 1 }),
-            may_default: !link.sizes.iter().any(|(scoped, _)| is_sig(scoped)),
-            sizes: link.sizes.clone(),
-        };
-        for spec in specs {
-            let (start, end) = (*spec.sizes.start(), *spec.sizes.end());
-            let size = Size { span, exactly: spec.exactly, start, end: (start != end).then_some(end), stride: 1 };
-            for name in &spec.names {
-                if name == "all" {
-                    if spec.exactly {
-                        return Err(Diagnostic::error("`all` cannot be exact; name the signatures that should be"));
-                    }
-                    request.overall = Some(size);
-                    continue;
-                }
-                let scoped = model.scoped(&Name { text: name.clone(), span }).map_err(|error| Diagnostic {
-                    message: format!("in the scope `{spec}`: {}", error.message),
-                    labels: Vec::new(),
-                    ..error
-                })?;
-                let was_exact =
-                    |(other, size): &(Scoped, Size)| *other == scoped && (size.exactly || size.end == Some(size.start));
-                let exactly = size.exactly
-                    || request.sizes.iter().any(was_exact)
-                        && !matches!(scoped, Scoped::Sig(SigId::INT | SigId::SEQ_INDEX));
-                request.sizes.retain(|(other, _)| *other != scoped);
-                request.sizes.push((scoped, Size { exactly, ..size }));
-            }
-        }
-        for (scoped, size) in &request.sizes {
-            if size.stride == 0 || size.end.is_some_and(|end| end < size.start) {
-                return Err(Diagnostic::error("this range has no sizes: it ends before it starts, or its stride is 0")
-                    .at(size.span));
-            }
-            if size.end == Some(u32::MAX) && *scoped != Scoped::Steps {
-                return Err(Diagnostic::error("a range of scopes needs an end")
-                    .at(size.span)
-                    .help("write it as `1..5`"));
-            }
-        }
-        Ok(request)
-    }
+    sigs
 }
 
 impl Scopes {
@@ -118,6 +82,24 @@ impl Scopes {
         self.exact[sig.index()]
     }
 
+    pub(super) fn is_written(&self, sig: SigId) -> bool {
+        self.written[sig.index()].is_some()
+    }
+
+    /// The most tuples that an expression of this type can hold.
+    pub(super) fn capacity(&self, model: &Model, ty: &Type) -> i64 {
+        let integers = 1 << self.of(SigId::INT);
+        let atoms = |sig: SigId| match sig {
+            SigId::INT => integers,
+            SigId::UNIV => {
+                integers + model.top_level().chain([SigId::STRING]).map(|sig| i64::from(self.of(sig))).sum::<i64>()
+            }
+            _ => self.of(sig).into(),
+        };
+        let sizes = ty.products.iter().map(|product| product.iter().copied().map(atoms).fold(1, i64::saturating_mul));
+        sizes.fold(0, i64::saturating_add)
+    }
+
     pub fn place(&self, sig: SigId) -> Span {
         self.written[sig.index()].unwrap_or(self.command)
     }
@@ -127,10 +109,16 @@ impl Scopes {
     }
 
     pub fn describe(&self, model: &Model) -> Scope {
+        let spare = (0..model.sigs.len()).map(|_| OnceCell::new()).collect_vec();
         let sigs = Scopes::shown(model).map(|id| {
             let sig = &model[id];
-            let is_derived =
-                self.written[id.index()].is_none() && !sig.always_exact && sig.kind != Kind::Extends(SigId::UNIV);
+            let has_all_room = |parent: SigId| {
+                let spare = spare[parent.index()].get_or_init(|| self.spare(model, parent));
+                self.of(id) == self.needed(model, id) + spare
+            };
+            let follows_parent = !self.is_written(id)
+                && !sig.always_exact
+                && matches!(sig.kind, Kind::Extends(parent) if parent != SigId::UNIV && has_all_room(parent));
             let is_fixed =
                 sig.is_enum || matches!(sig.multiplicity, Multiplicity::One | Multiplicity::Lone) && !sig.mutable;
             let is_all_fixed = sig.is_abstract
@@ -140,7 +128,7 @@ impl Scopes {
                 name: sig.name.clone(),
                 size: self.of(id),
                 exact: self.is_exact(id),
-                is_obvious: is_derived || is_fixed || is_all_fixed,
+                is_obvious: self.of(id) > 0 && (follows_parent || is_fixed || is_all_fixed),
             }
         });
         Scope {
@@ -148,6 +136,8 @@ impl Scopes {
             constants: Vec::new(),
             bitwidth: Some(self.of(SigId::INT)),
             sequence_length: Some(self.of(SigId::SEQ_INDEX)),
+            uses_sequences: self.uses_sequences,
+            strings: self.uses_strings.then(|| self.of(SigId::STRING)),
             steps: self.steps,
         }
     }
@@ -159,8 +149,11 @@ impl Scopes {
             exact: vec![false; count],
             written: vec![None; count],
             command: request.span,
+            overall: request.overall.map(|size| size.at(growth)),
             steps: None,
             steps_place: None,
+            uses_sequences: false,
+            uses_strings: false,
         };
         for &(scoped, size) in &request.sizes {
             match scoped {
@@ -168,9 +161,8 @@ impl Scopes {
                 Scoped::Sig(sig) => scopes.set(model, sig, size, size.at(growth))?,
             }
         }
-        let overall = request.overall.map(|size| size.at(growth));
-        scopes.derive_integers(overall)?;
-        let primary = model.sig_ids().filter(|&sig| matches!(model[sig].kind, Kind::Extends(_))).collect_vec();
+        scopes.derive_integers()?;
+        let primary = parents_first(model);
         for &id in &primary {
             let sig = &model[id];
             scopes.exact[id.index()] |= sig.always_exact || sig.multiplicity == Multiplicity::One && !sig.mutable;
@@ -178,11 +170,11 @@ impl Scopes {
                 scopes.sizes[id.index()].get_or_insert(1);
             }
         }
-        let overall = overall.or(request.may_default.then_some(DEFAULT_SCOPE));
-        while scopes.derive_abstract(model, &primary)
-            || scopes.derive_top_level(model, overall, request.span)?
-            || scopes.derive_children(model, &primary)
-        {}
+        // Each rule is exhausted before the next begins, or a child could take its share before its parent has one.
+        while scopes.derive_abstract(model, &primary) {}
+        scopes.derive_top_level(model, scopes.overall.or(request.may_default.then_some(DEFAULT_SCOPE)))?;
+        while scopes.derive_abstract(model, &primary) {}
+        scopes.derive_children(model, &primary);
         scopes.fit(model);
         Ok(scopes)
     }
@@ -238,20 +230,48 @@ impl Scopes {
         Err(Diagnostic::error(fault).at(size.span))
     }
 
-    fn derive_integers(&mut self, overall: Option<u32>) -> Outcome<()> {
-        let bitwidth = *self.sizes[SigId::INT.index()].get_or_insert(DEFAULT_BITWIDTH);
+    fn derive_integers(&mut self) -> Outcome<()> {
+        let bitwidth = self.sizes[SigId::INT.index()].unwrap_or(DEFAULT_BITWIDTH);
         if bitwidth > MAX_BITWIDTH {
             return Err(Diagnostic::error(format!("the bitwidth cannot be more than {MAX_BITWIDTH}"))
                 .at(self.place(SigId::INT)));
         }
-        let largest = ((1u32 << bitwidth) / 2).saturating_sub(1);
-        let length = *self.sizes[SigId::SEQ_INDEX.index()]
-            .get_or_insert(overall.unwrap_or(DEFAULT_SEQUENCE_LENGTH).min(largest));
+        self.set_bitwidth(bitwidth);
+        let length = self.of(SigId::SEQ_INDEX);
+        let largest = self.largest_integer();
         if length > largest {
             let error = Diagnostic::error(format!("a sequence cannot be longer than the largest integer, {largest}"));
-            return Err(error.at(self.place(SigId::SEQ_INDEX)).help("raise the bitwidth, as in `5 Int`"));
+            return Err(advise_bitwidth(error.at(self.place(SigId::SEQ_INDEX)), bitwidth_for(length.into())));
         }
         Ok(())
+    }
+
+    fn largest_integer(&self) -> u32 {
+        ((1u32 << self.of(SigId::INT)) / 2).saturating_sub(1)
+    }
+
+    /// The length of sequences follows, unless it is written.
+    fn set_bitwidth(&mut self, bitwidth: u32) {
+        self.sizes[SigId::INT.index()] = Some(bitwidth);
+        if !self.is_written(SigId::SEQ_INDEX) {
+            let length = self.overall.unwrap_or(DEFAULT_SEQUENCE_LENGTH).min(self.largest_integer());
+            self.sizes[SigId::SEQ_INDEX.index()] = Some(length);
+        }
+    }
+
+    /// `None` past the limit.
+    pub fn with_bitwidth(&self, bitwidth: u32) -> Option<Scopes> {
+        (bitwidth <= MAX_BITWIDTH).then(|| {
+            let mut scopes = self.clone();
+            scopes.set_bitwidth(bitwidth);
+            scopes
+        })
+    }
+
+    pub(super) fn with_more_strings(&self, more: u32) -> Scopes {
+        let mut scopes = self.clone();
+        scopes.sizes[SigId::STRING.index()] = Some(self.of(SigId::STRING).saturating_add(more));
+        scopes
     }
 
     fn derive_abstract(&mut self, model: &Model, sigs: &[SigId]) -> bool {
@@ -270,39 +290,41 @@ impl Scopes {
         changed
     }
 
-    fn derive_top_level(&mut self, model: &Model, overall: Option<u32>, span: Span) -> Outcome<bool> {
-        let unscoped = model.top_level().filter(|sig| self.sizes[sig.index()].is_none()).collect_vec();
-        for &sig in &unscoped {
+    fn derive_top_level(&mut self, model: &Model, overall: Option<u32>) -> Outcome<()> {
+        for sig in model.top_level().filter(|sig| self.sizes[sig.index()].is_none()).collect_vec() {
             let name = &model[sig].name;
             let is_empty_meta = model[sig].is_plumbing && model[sig].is_abstract;
             self.sizes[sig.index()] = Some(if is_empty_meta { Some(0) } else { overall }.ok_or_else(|| {
                 Diagnostic::error(format!("this command gives `{name}` no scope"))
-                    .at(span)
+                    .at(self.command)
                     .help(format!("add `3 {name}`, or start with `for 3 but`"))
             })?);
         }
-        Ok(!unscoped.is_empty())
+        Ok(())
     }
 
-    fn derive_children(&mut self, model: &Model, sigs: &[SigId]) -> bool {
-        let mut changed = false;
-        for &sig in sigs {
-            if let Kind::Extends(parent) = model[sig].kind
-                && self.sizes[sig.index()].is_none()
-                && self.sizes[parent.index()].is_some()
-            {
-                self.sizes[sig.index()] = self.sizes[parent.index()];
-                changed = true;
+    fn derive_children(&mut self, model: &Model, parents_first: &[SigId]) {
+        for &parent in parents_first {
+            let size = self.of(parent);
+            for child in &model[parent].children {
+                self.sizes[child.index()].get_or_insert(size);
             }
         }
-        changed
     }
 
     /// How many atoms a signature must have, to hold its exact descendants.
     pub(super) fn needed(&self, model: &Model, sig: SigId) -> u32 {
-        let of_children =
-            || model[sig].children.iter().fold(0, |sum: u32, &child| sum.saturating_add(self.needed(model, child)));
-        if self.is_exact(sig) { self.of(sig).max(of_children()) } else { of_children() }
+        let of_children = self.needed_by_children(model, sig);
+        if self.is_exact(sig) { self.of(sig).max(of_children) } else { of_children }
+    }
+
+    fn needed_by_children(&self, model: &Model, sig: SigId) -> u32 {
+        model[sig].children.iter().fold(0, |sum: u32, &child| sum.saturating_add(self.needed(model, child)))
+    }
+
+    /// The atoms that no child needs.
+    fn spare(&self, model: &Model, sig: SigId) -> u32 {
+        self.of(sig) - self.needed_by_children(model, sig)
     }
 
     fn fit(&mut self, model: &Model) {
@@ -318,10 +340,8 @@ impl Scopes {
     }
 
     fn cap(&mut self, model: &Model, sig: SigId) {
-        let children = &model[sig].children;
-        let spare =
-            self.of(sig) - children.iter().fold(0, |sum: u32, &child| sum.saturating_add(self.needed(model, child)));
-        for &child in children {
+        let spare = self.spare(model, sig);
+        for &child in &model[sig].children {
             self.sizes[child.index()] = Some(self.of(child).min(self.needed(model, child).saturating_add(spare)));
             self.cap(model, child);
         }
@@ -381,9 +401,11 @@ impl Scopes {
     }
 
     /// Settles what depends on the formulas that the command reaches.
-    pub(super) fn finish(&mut self, is_temporal: bool, literals: usize) -> Outcome<()> {
-        self.sizes[SigId::STRING.index()] = Some(self.of(SigId::STRING).max(literals as u32));
-        if is_temporal {
+    pub(super) fn finish(&mut self, reach: &Reach) -> Outcome<()> {
+        self.sizes[SigId::STRING.index()] = Some(self.of(SigId::STRING).max(reach.strings.len() as u32));
+        self.uses_sequences = reach.uses_sequences;
+        self.uses_strings = reach.uses_strings || self.is_written(SigId::STRING);
+        if reach.is_temporal {
             self.steps.get_or_insert(Steps { least: 1, most: Some(DEFAULT_STEPS) });
         } else if let Some(span) = self.steps_place {
             return Err(Diagnostic::error(

@@ -69,6 +69,7 @@ impl Calculator {
             (Arithmetic::Add, a, b) => a + b,
             (Arithmetic::Subtract, a, b) => a - b,
             (Arithmetic::Multiply, a, b) => a * b,
+            (Arithmetic::Scale, a, b) => (a as f64 * 2f64.powi(b as i32)).floor() as i64,
             (_, _, 0) => 0,
             (Arithmetic::Divide, a, b) => a / b,
             (Arithmetic::Remainder, a, b) => a % b,
@@ -158,6 +159,17 @@ fn arithmetic_is_exact_on_all_small_operands() {
     for ((a, b), op) in iproduct!(calculator.all_operands(), ARITHMETIC) {
         let result = calculator.arithmetic(&a, op, &b);
         calculator.check(&result, &a, 0..ROWS, Backend::Varisat);
+    }
+}
+
+#[test]
+fn exact_shifts_and_limits_are_right_on_all_small_operands() {
+    let mut calculator = Calculator::new();
+    for ((a, b), limit) in iproduct!(calculator.all_operands(), [-5, -1, 0, 2, 3]) {
+        let number = b.number.at_most(&mut calculator.circuit, limit);
+        let distance = Sample::new(number, format!("min({}, {limit})", b.text), |row| b.values[row].min(limit));
+        let result = calculator.arithmetic(&a, Arithmetic::Scale, &distance);
+        calculator.check(&result, &distance, 0..ROWS, Backend::Varisat);
     }
 }
 

@@ -5,7 +5,7 @@
 use crate::cli::output::naming;
 use crate::report::sweep::Record;
 use std::fs::{File, TryLockError};
-use std::io::{Error, Read, Result, Write};
+use std::io::{Error, Read, Result, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// How every line begins.
@@ -46,7 +46,9 @@ pub struct Journal {
 impl Journal {
     /// With the records that it already has, which must be of the sweep `id`, unless it is to be replaced.
     pub fn open(path: PathBuf, id: &str, replace: bool) -> Result<(Journal, Vec<Record>)> {
-        let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(naming(&path))?;
+        // Not in append mode, in which Windows cannot shorten a file.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let mut file = file.map_err(naming(&path))?;
         // Some network file systems have no locks, and are used without.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::other(format!(
@@ -67,7 +69,7 @@ impl Journal {
                 path.display()
             )));
         }
-        file.set_len(length as u64).map_err(naming(&path))?;
+        file.set_len(length as u64).and_then(|()| file.seek(SeekFrom::End(0))).map_err(naming(&path))?;
         if bytes[..length].last().is_some_and(|&byte| byte != b'\n') {
             file.write_all(b"\n").map_err(naming(&path))?;
         }

@@ -1,6 +1,7 @@
 //! What is known of a sweep's points, and how that is written out.
 //!
-//! Invariant: a point has one record, and a decided one is never replaced.
+//! Invariant: a point has one record that counts, and a decided one is never replaced. A pass that has to be
+//! answered again does not count, and is kept until it has been.
 
 use crate::analysis::{Grid, Point};
 use crate::answer::Status;
@@ -11,13 +12,16 @@ use std::io::{Result, Write};
 
 pub struct Ledger<'a> {
     pub grid: &'a Grid,
-    pub title: String,
+    title: String,
+    /// Whether a pass counts only with a certificate.
+    needs_certificates: bool,
     records: FxHashMap<Point, Record>,
+    unconfirmed: FxHashMap<Point, Record>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(grid: &'a Grid, title: String) -> Self {
-        Ledger { grid, title, records: FxHashMap::default() }
+    pub fn new(grid: &'a Grid, title: String, needs_certificates: bool) -> Self {
+        Ledger { grid, title, needs_certificates, records: FxHashMap::default(), unconfirmed: FxHashMap::default() }
     }
 
     pub fn get(&self, point: &[u32]) -> Option<&Record> {
@@ -29,14 +33,37 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn add(&mut self, record: Record) {
-        if !self.get(&record.stamp.point).is_some_and(Record::is_decided) {
-            self.records.insert(record.stamp.point.clone(), record);
+        let point = record.stamp.point.clone();
+        let lacks_certificate = self.needs_certificates && record.found_nothing() && !record.is_certified();
+        let is_no_better = |known: &Record| known.is_decided() && (known.is_certified() || !record.is_certified());
+        if record.is_outdated() || lacks_certificate {
+            self.unconfirmed.insert(point, record);
+        } else if !self.get(&point).is_some_and(is_no_better) {
+            self.records.insert(point, record);
         }
+    }
+
+    /// For a report on stored results, where nothing can be answered again.
+    pub fn count_unconfirmed(&mut self) {
+        for (point, record) in self.unconfirmed.drain() {
+            self.records.entry(point).or_insert(record);
+        }
+    }
+
+    /// All that is still worth keeping, in order, as lines of JSON.
+    pub fn write_journal(&self, out: &mut dyn Write) -> Result<()> {
+        for point in &self.grid.points {
+            let counted = self.get(point);
+            let unconfirmed = self.unconfirmed.get(point).filter(|_| !counted.is_some_and(Record::is_decided));
+            unconfirmed.into_iter().chain(counted).try_for_each(|record| writeln!(out, "{}", record.line))?;
+        }
+        Ok(())
     }
 
     /// The results at these points. A sweep with no end misses only the points before its last record.
     pub fn results<'s>(&'s self, points: impl IntoIterator<Item = &'s Point>) -> Results<'s> {
         let mut points: Vec<&Point> = points.into_iter().collect();
+        let is_shard = points.iter().zip(&self.grid.points).any(|(own, any)| *own != any);
         if self.grid.is_open() {
             points.truncate(points.iter().rposition(|point| self.get(point).is_some()).map_or(1, |last| last + 1));
         }
@@ -45,6 +72,7 @@ impl<'a> Ledger<'a> {
             missing: points.iter().filter(|point| self.get(point).is_none()).map(|point| &point[..]).collect(),
             axes: self.grid.specs.iter().map(|spec| spec.names.join(",")).collect(),
             title: self.title.clone(),
+            is_shard,
         }
     }
 }

@@ -2,54 +2,46 @@
 //!
 //! Invariant: a point is recorded only if it ran to its own end, so an interrupt or a spent budget leaves it missing.
 
+mod axes;
 mod journal;
 mod ledger;
 mod merge;
+mod store;
 
 pub use merge::merge;
 
 use super::arguments::{Destination, Sweep, SweepFormat};
-use super::output::{to_file, to_standard_output};
+use super::output::to_standard_output;
 use super::progress::Progress;
 use super::terminal;
-use crate::analysis::{Grid, Job, Options, Point, Spec, in_order};
+use crate::analysis::{Grid, Job, Options, SolverChoice, Spec, in_order};
 use crate::answer::Status;
 use crate::halt::Stop;
 use crate::report::sweep::{Record, Results, Stamp, Verdict};
 use crate::report::title;
+use crate::sat::Backend;
 use crate::source::Diagnostic;
-use indexmap::IndexSet;
 use itertools::Itertools;
-use journal::Journal;
 use ledger::Ledger;
+use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::io::{Error, Result};
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-
-/// Up to this many points, a table or a page on disk is rewritten after each one.
-const MAX_REWRITTEN: usize = 300;
+use store::Store;
 
 /// Stored files rest on this: what goes into the hash must stay as it is.
 fn sweep_id(spec: &Spec, index: usize, specs: &[String], options: &Options) -> String {
     let texts = spec.sources.files().iter().filter(|file| !file.bundled).map(|file| &*file.text).collect_vec();
     let wraps = options.lower.integers == crate::alloy::Integers::Wrap;
     let fixed = options.scopes.iter().map(ToString::to_string).collect_vec();
-    let identity = serde_json::json!([
-        texts,
-        index,
-        specs,
-        fixed,
-        wraps,
-        options.lower.unrolls,
-        options.allow_vacuous,
-        options.prove
-    ]);
-    Sha256::digest(identity.to_string())[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    let identity =
+        json!([texts, index, specs, fixed, wraps, options.lower.unrolls, options.allow_vacuous, options.prove]);
+    let strictness = if options.strict { "strict" } else { "" };
+    Sha256::digest(format!("{identity}{strictness}"))[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn refuse_to_overwrite(destination: &Destination) -> Result<()> {
-    match destination.output.as_ref().filter(|path| !destination.force && path.exists()) {
+    match destination.output().filter(|path| !destination.force && path.exists()) {
         Some(path) => {
             Err(Error::other(format!("`{}` exists; choose another file, or replace it with `--force`", path.display())))
         }
@@ -58,7 +50,7 @@ fn refuse_to_overwrite(destination: &Destination) -> Result<()> {
 }
 
 fn tell_summary(destination: &Destination, results: &Results) {
-    if destination.output.is_some() || destination.format() != SweepFormat::Text {
+    if destination.output().is_some() || destination.format() != SweepFormat::Text {
         results.summary().iter().for_each(|line| terminal::say(line));
     }
 }
@@ -69,67 +61,9 @@ fn choose(spec: &Spec, arguments: &Sweep, grid: &Grid) -> std::result::Result<us
         Diagnostic::error(format!("a sweep takes one command, and {} match", matches.count()))
             .help("choose one with `-c`; `invar list` shows them")
     })?;
-    let options = Options { scopes: grid.specs_at(&grid.points[0]), ..Options::default() };
-    Job { spec, index, options: &options, cores: &arguments.solving.cores(), progress: &drop }.check_scopes()?;
+    let options = arguments.solving.options(&arguments.meaning, &[]);
+    axes::check(Job { spec, index, options: &options, cores: &arguments.solving.cores(), progress: &drop }, grid)?;
     Ok(index)
-}
-
-/// The points that are known, in memory and on disk.
-struct Store<'a> {
-    ledger: Ledger<'a>,
-    journal: Option<Journal>,
-    destination: &'a Destination,
-    diagnostics: IndexSet<Diagnostic>,
-}
-
-impl<'a> Store<'a> {
-    fn open(mut ledger: Ledger<'a>, destination: &'a Destination, id: &str) -> Result<Self> {
-        let mut journal = None;
-        if let Some(output) = &destination.output {
-            let path: PathBuf = if destination.format() == SweepFormat::Json {
-                output.clone()
-            } else {
-                output.with_added_extension("jsonl")
-            };
-            if path.metadata().map_or(true, |kept| kept.len() == 0 && path != *output) {
-                refuse_to_overwrite(destination)?;
-            }
-            let (opened, records) = Journal::open(path, id, destination.force)?;
-            records.into_iter().for_each(|record| ledger.add(record));
-            journal = Some(opened);
-        }
-        Ok(Store { ledger, journal, destination, diagnostics: IndexSet::new() })
-    }
-
-    /// A point that timed out is tried again if it now has longer, and an error always.
-    fn settled(&self, stamp: &Stamp) -> Option<Record> {
-        let had_as_long = |record: &Record| {
-            record.verdict == Verdict::Timeout && stamp.timeout.is_some() && stamp.timeout <= record.stamp.timeout
-        };
-        self.ledger.get(&stamp.point).filter(|record| record.is_decided() || had_as_long(record)).cloned()
-    }
-
-    fn add(&mut self, record: &Record, points: &[&Point]) -> Result<()> {
-        self.journal.iter_mut().try_for_each(|journal| journal.append(record))?;
-        self.ledger.add(record.clone());
-        let is_rewritten = self.journal.is_some()
-            && self.destination.format() != SweepFormat::Json
-            && self.ledger.len() <= MAX_REWRITTEN;
-        if is_rewritten { self.publish(points) } else { Ok(()) }
-    }
-
-    fn publish(&self, points: &[&Point]) -> Result<()> {
-        let (format, results) = (self.destination.format(), self.ledger.results(points.iter().copied()));
-        match (&self.destination.output, format) {
-            (None, SweepFormat::Json) => Ok(()),
-            (None, _) => to_standard_output(|out| ledger::write(out, format, &results)),
-            // The journal is put in order, and loses nothing that it knows.
-            (Some(path), SweepFormat::Json) => {
-                to_file(path, |out| ledger::write(out, format, &self.ledger.results(&self.ledger.grid.points)))
-            }
-            (Some(path), _) => to_file(path, |out| ledger::write(out, format, &results)),
-        }
-    }
 }
 
 pub fn run(arguments: &Sweep, stop: &Stop) -> Result<Status> {
@@ -150,7 +84,8 @@ pub fn run(arguments: &Sweep, stop: &Stop) -> Result<Status> {
     let id = sweep_id(&spec, index, &specs, &options);
     let title = format!("{} in {}", title(spec.commands[index].kind, &spec.commands[index].name), spec.name)
         .replace(char::is_control, " ");
-    let store = Mutex::new(Store::open(Ledger::new(&grid, title), destination, &id)?);
+    let ledger = Ledger::new(&grid, title, options.solver == SolverChoice::Only(Backend::CheckedVarisat));
+    let store = Mutex::new(Store::open(ledger, destination, &id, &spec.sources)?);
     let lock = || store.lock().unwrap_or_else(PoisonError::into_inner);
     let mut points = grid.points.iter().skip(arguments.shard.0 - 1).step_by(arguments.shard.1).collect_vec();
 
@@ -186,7 +121,7 @@ pub fn run(arguments: &Sweep, stop: &Stop) -> Result<Status> {
                     || record.verdict == Verdict::Error && task > 0);
             found = Some(record.status).filter(|_| arguments.first && record.verdict == Verdict::Sat);
             end = (found.is_some() || ends_growth).then_some(task + 1);
-            match (&destination.output, destination.format()) {
+            match (destination.output(), destination.format()) {
                 (None, SweepFormat::Json) => {
                     progress.suspend(|| to_standard_output(|out| writeln!(out, "{}", record.line)))
                 }

@@ -14,6 +14,7 @@ impl Evaluator<'_> {
         Ok(match (terms.op(term), terms.arguments(term)) {
             (Op::And, conjuncts) => self.every(conjuncts, |this, &conjunct| this.holds(conjunct, time))?,
             (Op::Not, &[a]) => !self.holds(a, time)?,
+            (Op::Mark(_), &[a]) => self.holds(a, time)?,
             (Op::Iff | Op::Equal | Op::NumberEqual, &[a, b]) => self.value(a, time)? == self.value(b, time)?,
             (Op::Less, &[a, b]) => self.number(a, time)? < self.number(b, time)?,
             (Op::Subset, &[a, b]) => {

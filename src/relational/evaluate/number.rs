@@ -29,12 +29,15 @@ impl Evaluator<'_> {
                 sum
             }
             (Op::Wrap(bits), &[a]) => wrapped(self.number(a, time)?.into(), bits),
+            (Op::AtMost(_), &[a]) => self.number(a, time)?.into(),
             (op, &[a, b]) => {
                 let (a, b) = (i128::from(self.number(a, time)?), i128::from(self.number(b, time)?));
                 match op {
                     Op::Arithmetic(Arithmetic::Add) => a + b,
                     Op::Arithmetic(Arithmetic::Subtract) => a - b,
                     Op::Arithmetic(Arithmetic::Multiply) => a * b,
+                    Op::Arithmetic(Arithmetic::Scale) if b < 0 => a.div_euclid(1 << (-b).min(64)),
+                    Op::Arithmetic(Arithmetic::Scale) => a << b.min(64),
                     Op::Arithmetic(_) if b == 0 => 0,
                     Op::Arithmetic(Arithmetic::Divide) => a / b,
                     Op::Arithmetic(Arithmetic::Remainder) => a % b,

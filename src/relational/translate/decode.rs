@@ -1,4 +1,4 @@
-//! Reads a lasso of bits back as relations.
+//! Reads a lasso of bits back as relations, and writes relations as bits.
 //!
 //! Invariant: cell `i` of the decoder is observed bit `i` of the system.
 
@@ -10,6 +10,7 @@ use crate::relational::{Atom, Element, Problem, Relation, Trace, Tuples};
 use crate::source::Diagnostic;
 use crate::temporal::Lasso;
 use bitvec::slice::BitSlice;
+use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -34,6 +35,18 @@ impl Candidates {
             }
         }
         Tuples::new(self.arity, tuples)
+    }
+
+    fn encode(&self, value: &Tuples, state: &mut BitVec) {
+        let listed = self.arity - usize::from(self.word_width > 0);
+        for (candidate, cell) in self.cells.clone().step_by(1 + self.word_width).enumerate() {
+            let Some(tuple) = value.starting_with(&self.elements[candidate * listed..][..listed]).next() else {
+                continue;
+            };
+            state.set(cell, true);
+            let word = tuple[self.arity - 1].as_integer().unwrap_or_default();
+            (0..self.word_width).for_each(|digit| state.set(cell + 1 + digit, word >> digit & 1 == 1));
+        }
     }
 }
 
@@ -87,6 +100,18 @@ impl Decoder {
     pub fn tuples(&self, relation: usize) -> impl Iterator<Item = Range<usize>> + use<> {
         let stride = 1 + self.relations[relation].word_width;
         self.cells(relation).step_by(stride).map(move |cell| cell..cell + stride)
+    }
+
+    /// A trace of the same problem, in the cells of this translation. Two translations of one problem need not
+    /// have the same cells.
+    pub fn encode(&self, trace: &Trace) -> Lasso {
+        let cells = self.relations.last().map_or(0, |relation| relation.cells.end);
+        let states = trace.states.iter().map(|values| {
+            let mut state = BitVec::repeat(false, cells);
+            self.relations.iter().zip(values).for_each(|(relation, value)| relation.encode(value, &mut state));
+            state
+        });
+        Lasso { states: states.collect(), loop_start: trace.loop_start }
     }
 
     pub fn decode(&self, lasso: &Lasso) -> Trace {

@@ -32,6 +32,7 @@ impl Translator<'_> {
                 self.circuit.all(bits)
             }
             (Op::Not, &[a]) => !self.formula(a)?,
+            (Op::Mark(_), &[a]) => self.formula(a)?,
             (Op::Iff, &[a, b]) => {
                 let (a, b) = (self.formula(a)?, self.formula(b)?);
                 self.circuit.iff(a, b)

@@ -37,9 +37,11 @@ const MAX_CELLS: usize = 50_000_000;
 /// With its tuple, its gate, and the copies that one operation makes.
 const BYTES_PER_CELL: usize = 100;
 
-/// The shortcuts that are right only while every constraint holds and any one instance will do.
+/// The shortcuts of a translation. All but the first are right only while every constraint holds and any one
+/// instance will do.
 #[derive(Clone, Copy, Debug)]
 pub struct Switches {
+    pub miniscope: bool,
     /// Turns the tuples that constraints fix into constants.
     pub fold_facts: bool,
     /// Keeps a witness to the first atoms of its class. It needs `break_symmetry`.
@@ -48,9 +50,10 @@ pub struct Switches {
 }
 
 impl Switches {
-    pub const ALL: Switches = Switches { fold_facts: true, pin_witnesses: true, break_symmetry: true };
+    pub const ALL: Switches = Switches { miniscope: true, fold_facts: true, pin_witnesses: true, break_symmetry: true };
     #[cfg(test)]
-    pub const NONE: Switches = Switches { fold_facts: false, pin_witnesses: false, break_symmetry: false };
+    pub const NONE: Switches =
+        Switches { miniscope: false, fold_facts: false, pin_witnesses: false, break_symmetry: false };
 }
 
 pub struct Translation {
@@ -62,7 +65,10 @@ pub fn translate(problem: &mut Problem, switches: Switches, stop: &Stop) -> Resu
     let mut miniscoper = Miniscoper::default();
     let mut constraints = Vec::new();
     for constraint in &problem.constraints {
-        let formula = miniscoper.rewrite(&mut problem.terms, constraint.formula);
+        let formula = match switches.miniscope {
+            true => miniscoper.rewrite(&mut problem.terms, constraint.formula),
+            false => constraint.formula,
+        };
         constraints.extend(problem.terms.conjuncts(formula).into_iter().map(|part| (part, constraint.origin.span)));
     }
     if switches.fold_facts {

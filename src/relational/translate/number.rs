@@ -43,6 +43,7 @@ impl Translator<'_> {
                 a.arithmetic(&mut self.circuit, op, &b)
             }
             (Op::Wrap(bits), &[a]) => Ok(self.number(a)?.wrap(&mut self.circuit, bits)),
+            (Op::AtMost(limit), &[a]) => Ok(self.number(a)?.at_most(&mut self.circuit, limit)),
             (Op::Shift(shift, bits), &[a, b]) => {
                 let (a, b) = (self.number(a)?, self.number(b)?);
                 Ok(a.shift(&mut self.circuit, shift, &b, bits))

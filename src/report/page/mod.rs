@@ -6,7 +6,7 @@ mod listing;
 
 use super::instance::{Page, write_findings};
 use super::picture::{Drawing, Frame, LEGEND, Scene, Theme};
-use super::text::{duration, headline, notice, scope_parts};
+use super::text::{duration, headline, notices};
 use super::{Look, render};
 use crate::answer::{Answer, Instance, RelationKind, Status};
 use crate::source::{Diagnostic, Sources};
@@ -92,10 +92,10 @@ pub fn article(answer: &Answer, sources: &Sources, theme: &Theme) -> Markup {
             h1.failed[answer.status() != Status::AsHoped] { (headline(answer)) }
             p.faint {
                 (answer.file)
-                @if let Some(scope) = &answer.scope { " · " (scope_parts(scope).join(", ")) }
+                @if let Some(scope) = &answer.scope { " · " (scope.bounds().join(", ")) }
                 " · " (duration(answer.stats.total()))
             }
-            @if let Some(notice) = notice(answer) { p { (notice) } }
+            @for notice in notices(answer, sources) { p { (notice) } }
             (diagnostics(&answer.diagnostics, sources))
             @if let Some(instance) = &answer.instance { (views(instance, theme)) }
             @for explanation in &answer.explanations { (listing::marked(explanation, sources)) }

@@ -4,13 +4,13 @@
 
 mod page;
 mod record;
+mod summary;
 mod table;
 
 pub use page::write_html;
 pub use record::{Record, Stamp, Verdict};
 pub use table::{write_csv, write_table};
 
-use super::text::plural;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -22,6 +22,8 @@ pub struct Results<'a> {
     /// What each coordinate of a point sets, such as `Time,State`.
     pub axes: Vec<String>,
     pub title: String,
+    /// Whether these are only some of the sweep's points, and the others are left to other shards.
+    pub is_shard: bool,
 }
 
 /// Verdicts in rows and columns: the last axis that varies runs across, and the others down.
@@ -47,38 +49,5 @@ impl<'a> Results<'a> {
             rows.entry(down.iter().map(|&axis| point[axis]).collect_vec()).or_default().insert(point[across], record);
         }
         Map { across, down, columns: sizes(across).sorted().dedup().collect(), rows }
-    }
-
-    /// What the sweep shows, in a few lines.
-    pub fn summary(&self) -> Vec<String> {
-        let counts = self.records.iter().map(|record| (record.verdict, record.words())).sorted().dedup_with_count();
-        let counts = counts.map(|(count, (_, words))| format!("{count} {words}"));
-        let counts = counts.chain((!self.missing.is_empty()).then(|| format!("{} missing", self.missing.len())));
-        let mut lines = vec![format!(
-            "{}: {}",
-            plural((self.records.len() + self.missing.len()) as u64, "point"),
-            counts.format(", ")
-        )];
-        let order = |point: &[u32]| (point.iter().copied().map(u64::from).sum::<u64>(), point.to_vec());
-        let is_before_any_gap =
-            |record: &&&Record| self.missing.first().is_none_or(|gap| order(&record.stamp.point) < order(gap));
-        let refuted =
-            self.records.iter().take_while(|record| matches!(record.verdict, Verdict::Unsat | Verdict::Vacuous));
-        if let Some(last) =
-            refuted.take_while(is_before_any_gap).filter(|record| record.verdict == Verdict::Unsat).last()
-        {
-            lines.push(format!("{} at any point up to {}", last.words(), self.name_of(&last.stamp.point)));
-        }
-        if let Some(first) = self.records.iter().find(|record| record.verdict == Verdict::Sat) {
-            lines.push(format!("smallest {} found: {}", first.words(), self.name_of(&first.stamp.point)));
-        }
-        if !self.missing.is_empty() {
-            let names = self.missing.iter().take(20).map(|point| self.name_of(point));
-            lines.push(format!(
-                "missing: {}",
-                names.chain((self.missing.len() > 20).then(|| "...".to_owned())).format("; ")
-            ));
-        }
-        lines
     }
 }

@@ -31,7 +31,9 @@ fn verdict_map(results: &Results, map: &Map) -> Markup {
                     @for size in sizes { th { (size) } }
                     @for size in &map.columns {
                         @if let Some(record) = row.get(size) {
-                            td class=(tone(record)) title=(record.words()) { (record.mark()) small { (record.duration()) } }
+                            td class=(tone(record)) title={ (record.full_words()) " for " (record.bounds()) } {
+                                (record.full_mark()) small { (record.duration()) }
+                            }
                         } @else { td {} }
                     }
                 }
@@ -91,12 +93,12 @@ pub fn write_html(out: &mut dyn Write, results: &Results) -> Result<()> {
             }
             body {
                 h1 { (results.title) }
-                ul { @for line in results.summary() { li { (line) } } }
+                ul { @for line in results.summary().into_iter().chain(results.outer_scopes()) { li { (line) } } }
                 h2 { "Verdicts" }
                 div.map { (verdict_map(results, &map)) }
                 p {
-                    @for record in results.records.iter().unique_by(|record| record.words()) {
-                        span.key.(tone(record)) { (record.mark()) " " (record.words()) }
+                    @for record in results.records.iter().unique_by(|record| record.full_words()) {
+                        span.key.(tone(record)) { (record.full_mark()) " " (record.full_words()) }
                     }
                 }
                 h2 { "Time" }

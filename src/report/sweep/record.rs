@@ -5,10 +5,13 @@
 use crate::answer::{Answer, Status};
 use crate::report::json::to_json;
 use crate::source::Sources;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const VERSION: u64 = 1;
+/// Goes up whenever a fault is mended that could give a false pass. A record with none has revision 1.
+const REVISION: u64 = 2;
 
 /// Which sweep a record belongs to, and where in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,11 +43,16 @@ pub struct Record {
     pub line: Value,
 }
 
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 impl Record {
     pub fn new(answer: &Answer, sources: &Sources, stamp: &Stamp) -> Record {
         let mut line = to_json(answer, sources);
         line["sweep"] = serde_json::to_value(stamp).expect("a stamp is plain data");
         line["sweep"]["version"] = VERSION.into();
+        line["sweep"]["revision"] = REVISION.into();
         line["sweep"]["status"] = answer.status().exit_code().into();
         Record::read(line).expect("a record reads as it was written")
     }
@@ -87,11 +95,59 @@ impl Record {
     }
 
     pub fn title(&self) -> String {
-        format!("{} {} in {}", self.text("kind"), self.text("name"), self.text("file")).replace(char::is_control, " ")
+        printable(&format!("{} {} in {}", self.text("kind"), self.text("name"), self.text("file")))
     }
 
     pub fn is_decided(&self) -> bool {
         self.verdict < Verdict::Timeout
+    }
+
+    pub fn found_nothing(&self) -> bool {
+        matches!(self.verdict, Verdict::Unsat | Verdict::Vacuous)
+    }
+
+    /// Whether it is a pass of a release that could give false ones.
+    pub fn is_outdated(&self) -> bool {
+        self.found_nothing() && self.line["sweep"]["revision"].as_u64().unwrap_or(1) < REVISION
+    }
+
+    pub fn is_certified(&self) -> bool {
+        self.line["certified"] == true
+    }
+
+    /// The scope in words. A record of revision 1 has only its numbers.
+    pub fn bounds(&self) -> String {
+        match self.line["bounds"].as_array() {
+            Some(bounds) => bounds.iter().filter_map(Value::as_str).map(printable).join(", "),
+            None => {
+                let numbers = self.line["scope"].as_object().into_iter().flatten();
+                numbers.filter_map(|(name, size)| Some(printable(&format!("{} {name}", size.as_i64()?)))).join(", ")
+            }
+        }
+    }
+
+    /// Each with its place.
+    pub fn doubts(&self) -> Vec<String> {
+        let doubts = self.line["doubts"].as_array().into_iter().flatten();
+        let words = |doubt: &Value| Some(format!("{} ({})", doubt["message"].as_str()?, doubt["place"].as_str()?));
+        doubts.filter_map(words).map(|words| printable(&words)).collect()
+    }
+
+    /// The verdict, with all that qualifies it.
+    pub fn full_words(&self) -> String {
+        let is_proved = self.verdict == Verdict::Unsat && self.line["proved"] == true;
+        let qualities = [
+            (is_proved, " (proved)"),
+            (self.is_certified(), " (certified)"),
+            (!self.doubts().is_empty(), " (with doubts)"),
+        ];
+        let qualities = qualities.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words);
+        [self.words()].into_iter().chain(qualities).collect()
+    }
+
+    /// With `*` if it has doubts.
+    pub fn full_mark(&self) -> String {
+        format!("{}{}", self.mark(), if self.doubts().is_empty() { "" } else { "*" })
     }
 
     pub fn words(&self) -> &'static str {

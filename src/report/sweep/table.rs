@@ -29,12 +29,13 @@ pub fn write_table(out: &mut dyn Write, results: &Results) -> Result<()> {
     writeln!(out, "{}", results.title)?;
     let map = results.map();
     if map.down.is_empty() {
-        let heading = results.axes.iter().cloned().chain(["verdict", "time", "clauses"].map(String::from));
+        let heading = results.axes.iter().cloned().chain(["verdict", "time", "clauses", "scope"].map(String::from));
         let rows = results.records.iter().map(|record| {
             let facts = [
-                format!("{} {}", record.mark(), record.words()),
+                format!("{} {}", record.mark(), record.full_words()),
                 record.duration(),
                 record.line["stats"]["clauses"].to_string(),
+                record.bounds(),
             ];
             numbers(&record.stamp.point).chain(facts).collect()
         });
@@ -43,13 +44,18 @@ pub fn write_table(out: &mut dyn Write, results: &Results) -> Result<()> {
         let heading = map.down.iter().map(|&axis| results.axes[axis].clone());
         let heading = heading.chain([format!("{} →", results.axes[map.across])]).chain(numbers(&map.columns));
         let rows = map.rows.iter().map(|(sizes, row)| {
-            let marks = map.columns.iter().map(|size| row.get(size).map_or(' ', |record| record.mark()).to_string());
+            let marks = map.columns.iter().map(|size| row.get(size).map_or(String::new(), |record| record.full_mark()));
             numbers(sizes).chain([String::new()]).chain(marks).collect()
         });
         write_aligned(out, &[heading.collect()].into_iter().chain(rows).collect_vec())?;
-        let legend =
-            results.records.iter().map(|record| format!("{} {}", record.mark(), record.words())).sorted().dedup();
+        let legend = results
+            .records
+            .iter()
+            .map(|record| format!("{} {}", record.full_mark(), record.full_words()))
+            .sorted()
+            .dedup();
         writeln!(out, "  ({})", legend.format(", "))?;
+        results.outer_scopes().iter().try_for_each(|line| writeln!(out, "  {line}"))?;
     }
     results.summary().iter().try_for_each(|line| writeln!(out, "{line}"))
 }
@@ -60,7 +66,19 @@ fn inert(text: &str) -> String {
 
 pub fn write_csv(out: &mut dyn Write, results: &Results) -> Result<()> {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let others = ["command", "outcome", "ok", "vacuous", "milliseconds", "variables", "clauses"];
+    let others = [
+        "command",
+        "outcome",
+        "ok",
+        "vacuous",
+        "milliseconds",
+        "variables",
+        "clauses",
+        "proved",
+        "certified",
+        "scope",
+        "doubts",
+    ];
     csv.write_record(results.axes.iter().map(|axis| inert(axis)).chain(others.map(String::from)))?;
     for record in &results.records {
         let (line, stats) = (&record.line, &record.line["stats"]);
@@ -68,7 +86,10 @@ pub fn write_csv(out: &mut dyn Write, results: &Results) -> Result<()> {
         let sizes = ["variables", "clauses"].map(|key| stats[key].as_u64().unwrap_or(0).to_string());
         let cells =
             numbers(&record.stamp.point).chain(["name", "outcome"].map(|key| inert(record.text(key)))).chain(flags);
-        csv.write_record(cells.chain([format!("{:.3}", record.milliseconds)]).chain(sizes))?;
+        let assurances = [line["proved"] == true, record.is_certified()].map(|flag| flag.to_string());
+        let words = [record.bounds(), record.doubts().join("; ")].map(|words| inert(&words));
+        let cells = cells.chain([format!("{:.3}", record.milliseconds)]).chain(sizes).chain(assurances).chain(words);
+        csv.write_record(cells)?;
     }
     out.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
 }

@@ -1,0 +1,93 @@
+//! The kinds of step that a model offers, each with the formula that says that it is taken.
+//!
+//! They are the predicates among which the facts, or a check's premise, choose at every step: under
+//! `always`, or for all atoms of an ordered signature such as `Time`.
+//!
+//! Invariant: a formula here has no free variable.
+
+use super::events::{Event, branches};
+use super::{Lowered, Outcome};
+use crate::alloy::model::{Declaration, Expr, Form, FunctionId, Goal, Op, Quantifier, Type};
+use crate::relational::Term;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+pub type Action = (FunctionId, Term);
+
+impl Lowered<'_> {
+    pub(super) fn actions(&mut self) -> Outcome<Vec<Action>> {
+        let mut actions = Vec::new();
+        let mut entered = FxHashSet::default();
+        for fact in &self.model.facts {
+            actions.extend(self.actions_required_by(&fact.body, &mut entered)?);
+        }
+        if let Goal::Formula(assertion) = &self.link.goal
+            && self.command.is_check
+            && let [assertion] = super::conjuncts(assertion)[..]
+            && let Form::Apply(Op::Implies, sides) = &assertion.form
+        {
+            let assumed = self.actions_required_by(&sides[0], &mut entered)?;
+            let premise = self.term(&sides[0])?;
+            actions.extend(self.within_context(assumed, |this, happens| this.terms().and([premise, happens])));
+        }
+        Ok(actions)
+    }
+
+    fn within_context(&mut self, actions: Vec<Action>, wrap: impl Fn(&mut Self, Term) -> Term) -> Vec<Action> {
+        actions.into_iter().map(|(function, happens)| (function, wrap(self, happens))).collect()
+    }
+
+    /// `entered` has the predicates whose bodies have been searched.
+    fn actions_required_by(&mut self, formula: &Expr, entered: &mut FxHashSet<FunctionId>) -> Outcome<Vec<Action>> {
+        match &formula.form {
+            Form::Apply(Op::And, parts) => {
+                parts.iter().map(|part| self.actions_required_by(part, entered)).flatten_ok().collect()
+            }
+            Form::Call(id, arguments) if self.can_enter(*id) && entered.insert(*id) => {
+                self.inside_call(*id, arguments, |this, body| this.actions_required_by(body, entered))
+            }
+            Form::Apply(Op::Always, body) => {
+                let actions = self.actions_of_step(&body[0])?;
+                Ok(self.within_context(actions, |this, happens| this.terms().eventually(happens)))
+            }
+            Form::Quantified(Quantifier::All, declarations, _) if self.is_over_time(declarations) => {
+                self.actions_of_step(formula)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// `formula` holds at each step.
+    fn actions_of_step(&mut self, formula: &Expr) -> Outcome<Vec<Action>> {
+        match &formula.form {
+            Form::Apply(Op::And, parts) => parts.iter().map(|part| self.actions_of_step(part)).flatten_ok().collect(),
+            Form::Let(local, value, body) => {
+                let value = self.term(value)?;
+                self.with_local(local, value, |this| this.actions_of_step(body))
+            }
+            Form::Quantified(Quantifier::All, declarations, body) if self.is_over_time(declarations) => {
+                let (binders, actions) = self.under(declarations, |this| this.actions_of_step(body))?;
+                Ok(self.within_context(actions, |this, happens| this.for_some(&binders, happens)))
+            }
+            _ if branches(self.model, formula) => {
+                let mut events = self.events_in(formula, false)?;
+                events.retain(|event| self.looks_ahead(event) || self.relates_two_times(event));
+                Ok(events.iter().map(|event| (event.function, self.for_some(&event.binders, event.holds))).collect())
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn is_ordered(&self, ty: &Type) -> bool {
+        let mut ordered = self.model.orderings.iter().map(|ordering| &self.model[ordering.sig]);
+        ordered.any(|sig| !sig.is_enum && sig.ty.products == ty.products)
+    }
+
+    fn is_over_time(&self, declarations: &[Declaration]) -> bool {
+        declarations.iter().all(|declaration| declaration.is_over_atoms() && self.is_ordered(&declaration.bound.ty))
+    }
+
+    fn relates_two_times(&self, event: &Event) -> bool {
+        self.model[event.function].variables().filter(|parameter| self.is_ordered(&parameter.ty)).count() >= 2
+    }
+}
