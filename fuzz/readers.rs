@@ -28,7 +28,7 @@ fn read_tla(spec: &str, config: &str) {
     let path = FOLDER.path().join("TwoFlagLock.tla");
     std::fs::write(&path, spec).unwrap();
     std::fs::write(path.with_extension("cfg"), config).unwrap();
-    let spec = Spec::read(&path, Reading::default());
+    let spec = Spec::read(&path, Reading::default(), &Stop::default());
     show(&spec.diagnostics, &spec);
 }
 
@@ -53,6 +53,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| with_deep_stack(|| match READER.as_str(
     }
     _ => {
         let Ok(scopes) = text.split(';').map(str::parse).collect() else { return };
-        with_job(&Options { scopes, ..Options::default() }, |job| show(&job.lint(), &SAMPLE));
+        with_job(&Options { scopes, ..Options::default() }, |job| show(&job.lint(&Stop::default()), &SAMPLE));
     }
 }));

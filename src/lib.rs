@@ -17,6 +17,7 @@ mod alloy;
 mod analysis;
 mod answer;
 mod api;
+mod checkpoint;
 mod circuit;
 mod cli;
 mod explorer;

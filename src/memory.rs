@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// Memory can grow by a gigabyte a second, and a sample takes some ten microseconds.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(2);
 
 /// In bytes; 0 for the machine's own.
 static CHOSEN_LIMIT: AtomicUsize = AtomicUsize::new(0);

@@ -7,6 +7,7 @@ use super::{Cores, Options, Shortcut, SolverChoice, Spec, Wanted};
 use crate::alloy::model::{Command, Link};
 use crate::alloy::{Dialect, LowerOptions, Lowered, Model, Question, Scopes, lower};
 use crate::answer::{Answer, Outcome, Stats};
+use crate::checkpoint::interruptible;
 use crate::halt::{Halt, Stop};
 use crate::memory;
 use crate::relational::{Evaluator, Trace, skolemize};
@@ -122,7 +123,7 @@ impl<'a> Job<'a> {
         let mut answer = self.blank_answer();
         let time_left = self.options.timeout.map(|limit| limit.saturating_sub(self.spec.load_time));
         let stop = stop.child(time_left).minding_memory();
-        let attempt = catch_unwind(AssertUnwindSafe(|| work(&mut answer, &stop)));
+        let attempt = catch_unwind(AssertUnwindSafe(|| interruptible(&stop, || work(&mut answer, &stop))));
         if let Err(halt) = attempt.unwrap_or_else(|_| Err(Halt::Internal("the analysis panicked".to_owned()))) {
             record_halt(&mut answer, halt, self.spec.commands[self.index].span, &stop);
         }
@@ -195,16 +196,17 @@ impl<'a> Job<'a> {
     }
 
     /// Finds the faults that only a command's scope shows, without solving it.
-    pub fn lint(&self) -> Vec<Diagnostic> {
-        let mut answer = self.blank_answer();
-        let errors =
-            self.spec.alloy().into_iter().flat_map(|model| &model.commands[self.index].links).filter_map(|link| {
-                let scopes = Scopes::of_link(self.model(), link, &self.options.scopes)
-                    .and_then(|mut all| all.next().expect("a link has a scope"));
-                scopes.and_then(|scopes| self.prepare(link, scopes, &mut answer)).err()
+    pub fn lint(&self, stop: &Stop) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for link in self.spec.alloy().into_iter().flat_map(|model| &model.commands[self.index].links) {
+            let answer = self.answering(stop, |answer, _| {
+                let scopes = Scopes::of_link(self.model(), link, &self.options.scopes)?.next();
+                self.prepare(link, scopes.expect("a link has a scope")?, answer)?;
+                Ok(())
             });
-        let errors: Vec<Diagnostic> = errors.collect();
-        [errors, answer.diagnostics].concat()
+            diagnostics.extend(answer.diagnostics);
+        }
+        diagnostics
     }
 }
 

@@ -4,7 +4,7 @@
 //! same on every run.
 
 use super::find::Effort;
-use super::inquiry::{Inquiry, if_settled};
+use super::inquiry::Inquiry;
 use super::probing::Budget;
 use super::{Job, Options};
 use crate::alloy::model::{self, Link, SigId};
@@ -123,7 +123,7 @@ impl<'a> Job<'a> {
         let mut is_vacuous = Some(true);
         for refutation in refuted.iter().rev() {
             let mut inquiry = refutation.inquiry(*self, stats, stop);
-            match if_settled(inquiry.has_instance(&refutation.scopes, Question::of(Asked::Nothing), effort))? {
+            match inquiry.if_settled(|it| it.has_instance(&refutation.scopes, Question::of(Asked::Nothing), effort))? {
                 Some(true) => return Ok(Some(false)),
                 Some(false) => {}
                 None => is_vacuous = None,

@@ -3,10 +3,11 @@
 //! Invariant: nothing here changes a verdict.
 
 use super::find::Effort;
-use super::inquiry::{Inquiry, if_settled};
+use super::inquiry::Inquiry;
 use crate::alloy::model::Scoped;
 use crate::alloy::{Asked, Question};
 use crate::answer::{Answer, Doubt, Kind};
+use crate::checkpoint::interruptible;
 use crate::halt::Halt;
 use crate::relational::Origin;
 use crate::source::{Diagnostic, Span};
@@ -51,7 +52,7 @@ impl Inquiry<'_, '_> {
             Kind::Check => (Asked::Command, "these rule out every counterexample"),
             _ => (Asked::Command, "these rule out every instance"),
         };
-        let note = match self.core(asked) {
+        let note = match interruptible(self.stop, || self.core(asked)) {
             Ok(core) if core.is_empty() => {
                 Diagnostic::note(message).label(self.link.span, "this is so without any fact")
             }
@@ -98,7 +99,7 @@ impl Inquiry<'_, '_> {
             let mut is_possible = |kept: &[(Scoped, Span, String)]| {
                 let relaxed = items.iter().filter(|item| !kept.contains(item)).map(|item| item.0).collect_vec();
                 let scopes = self.scopes.relaxed(model, &relaxed);
-                if_settled(self.has_instance(&scopes, question.clone(), Effort::Limited(RELAXED_WORK)))
+                self.if_settled(|this| this.has_instance(&scopes, question.clone(), Effort::Limited(RELAXED_WORK)))
             };
             if is_possible(&[])? == Some(true) {
                 let binding = minimal_conflict(&items, &mut |kept| Ok(is_possible(kept)? == Some(false)))?;

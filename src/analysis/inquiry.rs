@@ -7,6 +7,7 @@ use super::find::Effort;
 use crate::alloy::model::Link;
 use crate::alloy::{Lowered, Question, Scopes};
 use crate::answer::Stats;
+use crate::checkpoint::interruptible;
 use crate::halt::{Halt, Stop};
 use crate::source::Diagnostic;
 
@@ -18,16 +19,17 @@ pub struct Inquiry<'a, 's> {
     pub stop: &'s Stop,
 }
 
-/// `None` if the question proved too hard or too large, which is no fault of the command.
-pub fn if_settled<T>(result: Result<T, Halt>) -> Result<Option<T>, Halt> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Halt::Stopped | Halt::Refused(_)) => Ok(None),
-        Err(internal) => Err(internal),
-    }
-}
-
 impl<'a> Inquiry<'a, '_> {
+    /// `None` if the question proved too hard or too large, which is no fault of the command.
+    pub fn if_settled<T>(&mut self, ask: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<Option<T>, Halt> {
+        let stop = self.stop;
+        match stop.check().and_then(|()| interruptible(stop, || ask(self))) {
+            Ok(value) => Ok(Some(value)),
+            Err(Halt::Stopped | Halt::Refused(_)) => Ok(None),
+            Err(internal) => Err(internal),
+        }
+    }
+
     pub fn lower(&mut self, scopes: &Scopes, question: Question) -> Result<Lowered<'a>, Diagnostic> {
         self.job.lower(self.link, scopes.clone(), question, self.stats)
     }

@@ -7,6 +7,7 @@
 //! Invariant: the first answer wins, and the loser is stopped and dropped before that is returned.
 
 use super::cores::{Cores, spawn};
+use crate::checkpoint::interruptible;
 use crate::halt::{Halt, Stop};
 use crate::sat::{Backend, Solver, Work, with_work_limit};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -72,7 +73,7 @@ pub fn solve<T: Send>(
 fn race<T: Send>(cores: &Cores, stop: &Stop, search: impl Search<T>) -> Result<(T, Backend), Halt> {
     let (decided, work, claimed) = (stop.child(None), Work::new(WORK_ALONE), AtomicUsize::new(0));
     let run = |backend: Backend, solver| {
-        let result = search(solver, &decided);
+        let result = interruptible(&decided, || search(solver, &decided));
         if !matches!(result, Err(Halt::Stopped)) {
             decided.request();
         }

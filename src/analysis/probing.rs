@@ -5,7 +5,7 @@
 
 use super::SolverChoice;
 use super::command::{UNBOUNDED, lengths, timed};
-use super::inquiry::{Inquiry, if_settled};
+use super::inquiry::Inquiry;
 use crate::alloy::{Asked, Probe, Question, Scopes};
 use crate::halt::Halt;
 use crate::relational::Translation;
@@ -37,14 +37,14 @@ impl Inquiry<'_, '_> {
         let mut open = probes.to_vec();
         let share = Budget(budget.0.map(|work| work / SMALLER_SCOPE_SHARE));
         for smaller in self.job.smaller_scopes(scopes).iter().filter(|_| budget.0.is_some()) {
-            if_settled(self.strike_out_what_happens(smaller, &mut open, share))?;
+            self.if_settled(|this| this.strike_out_what_happens(smaller, &mut open, share))?;
         }
-        let searched = if_settled(self.strike_out_what_happens(scopes, &mut open, budget))?;
+        let searched = self.if_settled(|this| this.strike_out_what_happens(scopes, &mut open, budget))?;
         let happen = probes.iter().copied().filter(|probe| !open.contains(probe)).collect();
         let mut findings = Findings { happen, never: Vec::new() };
         if scopes.steps.is_some_and(|steps| steps.most.is_none()) {
             for probe in open {
-                match if_settled(self.is_refuted_at_any_length(scopes, probe, budget))? {
+                match self.if_settled(|this| this.is_refuted_at_any_length(scopes, probe, budget))? {
                     Some(true) => findings.never.push(probe),
                     Some(false) => findings.happen.push(probe),
                     None => {}

@@ -3,12 +3,17 @@
 //! Invariant: a [`Spec`] without a model has no commands, and at least one error among its diagnostics.
 
 use crate::alloy::{self, Library};
-use crate::answer::{Heading, Kind};
-use crate::halt::Halt;
+use crate::answer::{Heading, Kind, Status};
+use crate::checkpoint::interruptible;
+use crate::halt::{Halt, Stop};
+use crate::memory;
 use crate::source::{Diagnostic, FileId, Sources, Unsaved, read_text};
 use crate::tla;
 use std::path::Path;
 use std::time::{Duration, Instant};
+
+/// Loading may take this much longer than the timeout, so that a very short one still gets each command an answer.
+const LOADING_GRACE: Duration = Duration::from_millis(100);
 
 pub enum Model {
     Alloy(Box<alloy::Model>),
@@ -24,6 +29,7 @@ pub struct Reading<'a> {
     pub queries: &'a [String],
     /// Whether more expressions may come later.
     pub is_interactive: bool,
+    pub timeout: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -34,15 +40,44 @@ pub struct Spec {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     pub load_time: Duration,
+    /// A timeout or an interrupt ended the loading.
+    was_stopped: bool,
     /// Each of these holds an Alloy expression to evaluate in every instance.
     pub(super) queries: Vec<FileId>,
 }
 
 impl Spec {
-    pub fn read(path: &Path, reading: Reading) -> Spec {
-        let (began, mut spec) = (Instant::now(), Spec { name: path.display().to_string(), ..Spec::default() });
+    pub fn read(path: &Path, reading: Reading, stop: &Stop) -> Spec {
+        let began = Instant::now();
+        let stop = stop.child(reading.timeout.map(|limit| limit.saturating_add(LOADING_GRACE))).minding_memory();
+        let spec = interruptible(&stop, || Spec::read_whole(path, reading, &stop));
+        Spec { load_time: began.elapsed(), ..spec.unwrap_or_else(|_| Spec::cut_short(path, &stop)) }
+    }
+
+    fn cut_short(path: &Path, stop: &Stop) -> Spec {
+        let name = path.display().to_string();
+        let message = match stop {
+            _ if stop.is_out_of_memory() => format!("loading `{name}` needs more than {}", memory::describe_limit()),
+            _ if stop.is_requested() => format!("interrupted while loading `{name}`"),
+            _ => format!("timed out while loading `{name}`"),
+        };
+        Spec {
+            name,
+            diagnostics: vec![Diagnostic::error(message)],
+            was_stopped: !stop.is_out_of_memory(),
+            ..Spec::default()
+        }
+    }
+
+    /// How a run ends because this did not load; `None` if it did.
+    pub fn failure(&self) -> Option<Status> {
+        self.model.is_none().then_some(if self.was_stopped { Status::Undecided } else { Status::BadInput })
+    }
+
+    fn read_whole(path: &Path, reading: Reading, stop: &Stop) -> Result<Spec, Halt> {
+        let mut spec = Spec { name: path.display().to_string(), ..Spec::default() };
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tla")) {
-            spec.read_tla(path, reading);
+            spec.read_tla(path, reading, stop)?;
         } else if reading.config.is_some() {
             spec.fail([Diagnostic::error(format!(
                 "`--config` is for TLA+, and `{}` does not end in `.tla`",
@@ -57,19 +92,21 @@ impl Spec {
             }
             reading.queries.iter().for_each(|query| spec.add_query(query));
         }
-        Spec { load_time: began.elapsed(), ..spec }
+        Ok(spec)
     }
 
-    fn read_tla(&mut self, path: &Path, reading: Reading) {
+    fn read_tla(&mut self, path: &Path, reading: Reading, _stop: &Stop) -> Result<(), Halt> {
         match tla::load(path, reading.config, reading.queries, &mut self.sources).map(tla::Program::new) {
             Ok(Ok(program)) => {
                 self.commands = program.commands.iter().map(|command| command.0.clone()).collect();
                 self.model = Some(Model::Tla(Box::new(program)));
             }
             Ok(Err(Halt::Refused(error))) => self.fail([*error]),
-            Ok(Err(other)) => unreachable!("nothing stops a load: {other:?}"),
+            Ok(Err(Halt::Stopped)) => return Err(Halt::Stopped),
+            Ok(Err(Halt::Internal(cause))) => unreachable!("loading solves nothing: {cause}"),
             Err(errors) => self.fail(errors),
         }
+        Ok(())
     }
 
     /// An Alloy model. `path` names the text in messages, and says where its `open`s start from.

@@ -27,12 +27,14 @@ impl Model {
 
     /// Reads an Alloy model, or a `.tla` spec with the `.cfg` of its own name.
     pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
-        Model::of(|| Spec::read(path.as_ref(), Reading::default()))
+        Model::of(|| Spec::read(path.as_ref(), Reading::default(), &Stop::default()))
     }
 
     /// Reads a TLA+ spec with this config.
     pub fn load_with_config(spec: impl AsRef<Path>, config: impl AsRef<Path>) -> Result<Model, Error> {
-        Model::of(|| Spec::read(spec.as_ref(), Reading { config: Some(config.as_ref()), ..Reading::default() }))
+        Model::of(|| {
+            Spec::read(spec.as_ref(), Reading { config: Some(config.as_ref()), ..Reading::default() }, &Stop::default())
+        })
     }
 
     /// An Alloy model from its text. `path` names it in messages, and says where its `open`s start from.

@@ -7,6 +7,7 @@
 //! The converse need not hold, so read a model through its inputs.
 
 use super::{Bit, Circuit, Gate};
+use crate::checkpoint::checkpoint;
 use crate::halt::{Halt, Poll, Stop};
 use crate::sat::{Clauses, Literal};
 use smallvec::SmallVec;
@@ -94,6 +95,7 @@ impl Encoder {
         self.states.resize(circuit.node_count(), State::default());
         let mut pending: Vec<(Bit, u8)> = roots.iter().map(|&bit| (bit, 1)).collect();
         while let Some((bit, uses)) = pending.pop() {
+            checkpoint();
             let users = &mut self.states[bit.node()].users;
             if *users == 0 {
                 let selects = circuit.gate(bit) == Gate::Select;
@@ -123,6 +125,7 @@ impl Pass<'_> {
     }
 
     fn literal(&mut self, bit: Bit) -> Literal {
+        checkpoint();
         let state = &mut self.encoder.states[bit.node()];
         if state.variable == 0 {
             self.encoder.size.variables += 1;

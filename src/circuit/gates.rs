@@ -2,6 +2,7 @@
 //!
 //! Invariant: operands precede their gate, and no two gates have the same kind and operands.
 
+use crate::checkpoint::checkpoint;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -108,11 +109,13 @@ impl Circuit {
     }
 
     pub fn input(&mut self) -> Bit {
+        checkpoint();
         self.nodes.push(Node { gate: Gate::Input, start: 0, end: 0 });
         Bit::of_node(self.nodes.len() - 1)
     }
 
     fn share(&mut self, gate: Gate, operands: &[Bit]) -> Bit {
+        checkpoint();
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let hash = FxBuildHasher.hash_one((gate, operands)) as u32;
         let same = |&(node, other): &(u32, u32)| {
@@ -126,7 +129,10 @@ impl Circuit {
         self.operands.extend_from_slice(operands);
         self.nodes.push(Node { gate, start, end: self.operands.len() as u32 });
         let node = self.nodes.len() - 1;
-        self.shared.insert_unique(widen(hash), (node as u32, hash), |&(_, hash)| widen(hash));
+        self.shared.insert_unique(widen(hash), (node as u32, hash), |&(_, hash)| {
+            checkpoint();
+            widen(hash)
+        });
         Bit::of_node(node)
     }
 
@@ -272,6 +278,7 @@ impl Circuit {
         let mut pending: Vec<Bit> = roots.iter().rev().copied().collect();
         let mut found = Vec::new();
         while let Some(bit) = pending.pop() {
+            checkpoint();
             if !seen.insert(bit) {
                 continue;
             }

@@ -3,6 +3,7 @@
 //! Invariant: values are those of the last model, and can be read until the next assertion.
 
 use super::{Bit, Circuit, CnfSize, Encoder, Gate};
+use crate::checkpoint::checkpoint;
 use crate::halt::{Halt, Stop};
 use crate::sat::{Literal, Solver};
 use rustc_hash::FxHashMap;
@@ -86,6 +87,7 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn value(&mut self, bit: Bit) -> bool {
+        checkpoint();
         let circuit = self.circuit;
         let plain = if circuit.gate(bit) == Gate::Input {
             self.encoder.variable(bit).is_some_and(|variable| self.solver.value(variable))

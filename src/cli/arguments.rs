@@ -281,6 +281,20 @@ pub struct Repl {
     pub settings: Settings,
 }
 
+impl Subcommand {
+    /// In bytes.
+    pub fn memory_limit(&self) -> Option<usize> {
+        let solving = match self {
+            Subcommand::Exec(Exec { settings, .. })
+            | Subcommand::Repl(Repl { settings, .. })
+            | Subcommand::Serve { model: Repl { settings, .. }, .. } => &settings.solving,
+            Subcommand::Sweep(sweep) => &sweep.solving,
+            _ => return None,
+        };
+        solving.memory.map(|megabytes| megabytes.get().saturating_mul(1 << 20))
+    }
+}
+
 impl Format {
     pub fn extension(self) -> &'static str {
         match self {
@@ -307,6 +321,10 @@ impl Format {
 }
 
 impl Settings {
+    fn reading(&self) -> Reading<'_> {
+        Reading { timeout: self.solving.timeout, ..self.meaning.reading() }
+    }
+
     fn options(&self) -> Options {
         self.solving.options(&self.meaning, &self.scope)
     }
@@ -318,13 +336,19 @@ impl Repl {
     }
 
     pub fn reading(&self) -> Reading<'_> {
-        Reading { is_interactive: true, ..self.settings.meaning.reading() }
+        Reading { is_interactive: true, ..self.settings.reading() }
     }
 }
 
 /// `None` for standard output, which `-` names too.
 pub fn output_path(argument: &Option<PathBuf>) -> Option<&Path> {
     argument.as_deref().filter(|path| path.as_os_str() != "-")
+}
+
+impl Sweep {
+    pub fn reading(&self) -> Reading<'_> {
+        Reading { timeout: self.solving.timeout.into_iter().chain(self.budget).min(), ..self.meaning.reading() }
+    }
 }
 
 impl Destination {
@@ -370,9 +394,7 @@ impl Meaning {
 }
 
 impl Solving {
-    /// Also sets the limit on memory, the other thing that all commands share.
     pub fn cores(&self) -> Cores {
-        self.memory.iter().for_each(|megabytes| crate::memory::set_limit(megabytes.get().saturating_mul(1 << 20)));
         Cores::at_most(self.jobs)
     }
 
@@ -409,7 +431,7 @@ impl Exec {
     }
 
     pub fn reading(&self) -> Reading<'_> {
-        Reading { queries: &self.eval, ..self.settings.meaning.reading() }
+        Reading { queries: &self.eval, ..self.settings.reading() }
     }
 
     pub fn options(&self) -> Options {

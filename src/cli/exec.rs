@@ -20,7 +20,7 @@ fn choose_commands<'a>(specs: &'a [Spec], pattern: Option<&str>, tally: &mut Tal
     for spec in specs {
         terminal::show(&spec.diagnostics, &spec.sources);
         match spec.select(pattern) {
-            _ if spec.model.is_none() => tally.add(Status::BadInput),
+            _ if let Some(status) = spec.failure() => tally.add(status),
             Ok(indices) => tasks.extend(indices.into_iter().map(|index| (spec, index))),
             Err(error) => misses.push(error),
         }
@@ -34,8 +34,8 @@ fn choose_commands<'a>(specs: &'a [Spec], pattern: Option<&str>, tally: &mut Tal
 }
 
 /// With the theme that its pictures need. A fault in that is a fault of the spec.
-fn read(path: &Path, arguments: &Exec) -> (Spec, Theme) {
-    let mut spec = Spec::read(path, arguments.reading());
+fn read(path: &Path, arguments: &Exec, stop: &Stop) -> (Spec, Theme) {
+    let mut spec = Spec::read(path, arguments.reading(), stop);
     let theme =
         arguments.format.is_drawn().then(|| Theme::for_model(path, arguments.theme.as_deref(), &mut spec.sources));
     let theme = theme.transpose().map_err(|error| spec.fail([error])).ok().flatten();
@@ -43,7 +43,8 @@ fn read(path: &Path, arguments: &Exec) -> (Spec, Theme) {
 }
 
 pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
-    let (specs, themes): (Vec<Spec>, Vec<Theme>) = arguments.files.iter().map(|path| read(path, arguments)).unzip();
+    let (specs, themes): (Vec<Spec>, Vec<Theme>) =
+        arguments.files.iter().map(|path| read(path, arguments, stop)).unzip();
     let mut tally = Tally::default();
     let tasks = choose_commands(&specs, arguments.command.as_deref(), &mut tally);
     let (options, cores, progress) = (arguments.options(), arguments.settings.solving.cores(), Progress::new());

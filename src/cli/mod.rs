@@ -26,6 +26,9 @@ use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Some(bytes) = arguments.subcommand.memory_limit() {
+        crate::memory::set_limit(bytes);
+    }
     let stop = Stop::default();
     let signals: &[_] = match arguments.subcommand {
         // The REPL outlives an interrupt, so it leaves SIGTERM to end it.
@@ -46,10 +49,10 @@ pub fn main() -> ExitCode {
         Subcommand::Serve { model, port, theme, no_open } => {
             serve::run(model, *port, theme.as_deref(), !no_open, &stop)
         }
-        Subcommand::List { file, config } => inspect::list(file, config.as_deref()),
+        Subcommand::List { file, config } => inspect::list(file, config.as_deref(), &stop),
         Subcommand::Completions { shell } => manual::completions(*shell),
         Subcommand::Man { output } => manual::pages(arguments::output_path(output)),
-        Subcommand::Lint { files, model } => Ok(inspect::lint(files, model)),
+        Subcommand::Lint { files, model } => Ok(inspect::lint(files, model, &stop)),
         Subcommand::Lsp { .. } => crate::lsp::serve(),
     };
     let status = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| with_deep_stack(run))) {

@@ -16,7 +16,7 @@ pub fn run(model: &Repl, port: u16, theme: Option<&Path>, may_open: bool, stop: 
     model.file.metadata().map_err(|cause| Error::other(format!("cannot read `{}`: {cause}", model.file.display())))?;
     if model.command.is_some() {
         // A model that does not load is served all the same, since it may be about to be mended.
-        let spec = Spec::read(&model.file, model.reading());
+        let spec = Spec::read(&model.file, model.reading(), stop);
         if let (Some(_), Err(error)) = (&spec.model, spec.select(model.command.as_deref())) {
             terminal::show([&error], &spec.sources);
             return Ok(Status::BadInput);

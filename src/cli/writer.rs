@@ -98,8 +98,8 @@ impl<'a> Writer<'a> {
     /// `unanswered` are the commands that never began.
     pub fn finish<'s>(mut self, specs: &[Spec], unanswered: impl Iterator<Item = (&'s Spec, usize)>) -> Result<()> {
         if self.arguments.format == Format::Junit {
-            for spec in specs.iter().filter(|spec| spec.model.is_none()) {
-                self.junit.add_unanswered(&spec.name, "load", Status::BadInput, &spec.diagnostics, &spec.sources);
+            for (spec, status) in specs.iter().filter_map(|spec| Some((spec, spec.failure()?))) {
+                self.junit.add_unanswered(&spec.name, "load", status, &spec.diagnostics, &spec.sources);
             }
             for (spec, index) in unanswered {
                 self.junit.add_unanswered(

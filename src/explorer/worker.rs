@@ -156,7 +156,7 @@ pub fn work(explorer: &Explorer, board: &Board) {
     let (mut next, _own_core) = (board.take(), explorer.cores.take());
     while let Some((_reload, stop)) = next {
         let began = modified(explorer.file);
-        let mut spec = Spec::read(explorer.file, explorer.reading);
+        let mut spec = Spec::read(explorer.file, explorer.reading, &stop);
         let mut theme = Theme::for_model(explorer.file, explorer.theme, &mut spec.sources).unwrap_or_else(|error| {
             spec.diagnostics.push(error);
             Theme::default()

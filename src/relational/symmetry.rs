@@ -9,6 +9,7 @@
 
 use super::matrix::Matrix;
 use super::{Atom, Op, Problem, Relation, Role, Term};
+use crate::checkpoint::checkpoint;
 use crate::circuit::{Bit, Circuit};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -87,6 +88,7 @@ impl Symmetry {
             let mut found: Vec<(Atom, Vec<Atom>, Bit, Bit)> = Vec::new();
             let mut counts = vec![0; self.places.len()];
             for (tuple, bit) in matrix.cells() {
+                checkpoint();
                 for (first, second) in tuple.iter().flat_map(|&atom| self.swaps_of(atom)).sorted_unstable().dedup() {
                     if compared[first as usize].len() + counts[first as usize] >= COMPARED_CELLS {
                         continue;

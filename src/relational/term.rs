@@ -3,6 +3,7 @@
 //! Invariant: arguments precede their users, and equal terms have equal ids. No binder lies inside
 //! another of the same variable, so substitution cannot capture.
 
+use crate::checkpoint::checkpoint;
 use crate::circuit::{Arithmetic, Shift};
 use crate::source::Span;
 use bitvec::slice::BitSlice;
@@ -275,6 +276,7 @@ impl Terms {
 
     /// The term as given; [`Terms::make`] simplifies it first.
     pub(super) fn intern(&mut self, op: Op, arguments: &[Term]) -> Term {
+        checkpoint();
         let (index, is_new) = self.nodes.insert_full((op, arguments.into()));
         if is_new {
             self.traits.push(self.derive_traits(op, arguments));
@@ -360,6 +362,7 @@ impl Terms {
         let mut seen = bitvec::bitvec![0; self.count()];
         let mut pending: Vec<Term> = roots.into_iter().collect();
         while let Some(term) = pending.pop() {
+            checkpoint();
             if !seen.replace(term.index(), true) {
                 pending.extend(self.arguments(term));
             }

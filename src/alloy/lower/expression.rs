@@ -5,6 +5,7 @@
 
 use super::{Active, Lowered, Outcome};
 use crate::alloy::model::{Expr, Form, FunctionId, Op as Syntax};
+use crate::checkpoint::checkpoint;
 use crate::relational::{Op, Term};
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
@@ -16,6 +17,7 @@ const MAX_CALL_DEPTH: usize = 2_000;
 
 impl Lowered<'_> {
     pub(super) fn term(&mut self, expr: &Expr) -> Outcome {
+        checkpoint();
         self.steps_taken += 1;
         let outer = self.site;
         if !self.model.names.is_bundled(expr.span.file) {

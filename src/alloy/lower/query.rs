@@ -104,12 +104,15 @@ impl Lowered<'_> {
         let first = |mut errors: Vec<Diagnostic>| errors.swap_remove(0);
         let syntax = parse_expression(file, text, self.model.dialect).map_err(first)?;
         self.is_querying = true;
+        // An earlier one that was cut short leaves the calls that were under way.
+        self.active.clear();
+        self.steps_taken = 0;
         self.locals = self.mentioned(text, trace, stop)?;
         let locals = self.locals.iter().map(|pair| pair.0.clone()).collect_vec();
         let resolved = resolve_expression(self.model, &locals, &syntax).map_err(first);
         let term = resolved.and_then(|expr| Ok((expr.clone(), self.term(&expr)?)));
-        // An error leaves the calls that were under way.
-        (self.locals, self.active, self.steps_taken) = Default::default();
+        self.locals.clear();
+        self.active.clear();
         Ok(term?)
     }
 

@@ -148,7 +148,7 @@ impl Visit<'_> {
 
 pub fn run(arguments: &Repl, stop: &Stop) -> Result<Status> {
     let read = || {
-        let mut spec = Spec::read(&arguments.file, arguments.reading());
+        let mut spec = Spec::read(&arguments.file, arguments.reading(), stop);
         if spec.model.is_some() && spec.alloy().is_none() {
             spec.fail([Diagnostic::error("the REPL is for Alloy models only")
                 .help("`invar exec --eval` evaluates an expression in each state of a TLA+ trace")]);

@@ -71,11 +71,12 @@ pub fn run(arguments: &Sweep, stop: &Stop) -> Result<Status> {
     if grid.is_open() && !arguments.first && arguments.budget.is_none() {
         return Err(Error::other("a range with no end needs `--first` or `--budget`"));
     }
-    let spec = Spec::read(&arguments.file, arguments.meaning.reading());
+    let spec = Spec::read(&arguments.file, arguments.reading(), stop);
     terminal::show(&spec.diagnostics, &spec.sources);
-    let chosen = spec.model.as_ref().map(|_| choose(&spec, arguments, &grid));
-    let Some(index) = chosen.and_then(|chosen| chosen.map_err(|error| terminal::show([&error], &spec.sources)).ok())
-    else {
+    if let Some(status) = spec.failure() {
+        return Ok(status);
+    }
+    let Ok(index) = choose(&spec, arguments, &grid).map_err(|error| terminal::show([&error], &spec.sources)) else {
         return Ok(Status::BadInput);
     };
     let (options, cores, destination) =

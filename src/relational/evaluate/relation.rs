@@ -3,6 +3,7 @@
 //! Invariant: results are tuples laid end to end, in any order and perhaps with repeats.
 
 use super::{Element, Evaluator, Halt, Op, Term, Tuples};
+use crate::checkpoint::checkpoint;
 use crate::source::Diagnostic;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -54,6 +55,7 @@ impl Evaluator<'_> {
             (Op::Join, &[a, b]) => {
                 let (a, b) = (self.relation(a, time)?, self.relation(b, time)?);
                 for left in a.iter() {
+                    checkpoint();
                     let (front, link) = left.split_at(left.len() - 1);
                     b.starting_with(link).for_each(|right| result.extend(front.iter().chain(&right[1..])));
                 }
@@ -147,6 +149,7 @@ impl Evaluator<'_> {
             self.poll.tick()?;
             let (mut reached, mut pending) = (FxHashSet::default(), vec![start]);
             while let Some(atom) = pending.pop() {
+                checkpoint();
                 pending.extend(edges.starting_with(&[atom]).map(|edge| edge[1]).filter(|&next| reached.insert(next)));
             }
             pairs.extend(reached.into_iter().sorted_unstable().flat_map(|end| [start, end]));

@@ -10,6 +10,7 @@ mod closure;
 mod join;
 
 use super::Atom;
+use crate::checkpoint::checkpoint;
 use crate::circuit::{Bit, Circuit};
 use itertools::{EitherOrBoth, Itertools};
 use std::ops::Range;
@@ -51,8 +52,11 @@ impl Matrix {
         arity: usize,
         cells: impl IntoIterator<Item = (&'a [Atom], Bit)>,
     ) -> Matrix {
-        let mut cells: Vec<(&[Atom], Bit)> = cells.into_iter().collect();
-        cells.sort_by_key(|cell| cell.0);
+        let mut cells: Vec<(&[Atom], Bit)> = cells.into_iter().inspect(|_| checkpoint()).collect();
+        cells.sort_by_key(|cell| {
+            checkpoint();
+            cell.0
+        });
         let mut gathered = Matrix::empty(arity);
         for same in cells.chunk_by(|a, b| a.0 == b.0) {
             gathered.push(same[0].0, &[], circuit.any(same.iter().map(|cell| cell.1)));
@@ -62,6 +66,7 @@ impl Matrix {
 
     /// Appends the tuple `front ++ back`, which must be greater than all before it.
     pub fn push(&mut self, front: &[Atom], back: &[Atom], bit: Bit) {
+        checkpoint();
         if bit != Bit::FALSE {
             self.atoms.extend_from_slice(front);
             self.atoms.extend_from_slice(back);
@@ -82,6 +87,8 @@ impl Matrix {
     }
 
     pub fn tuple(&self, index: usize) -> &[Atom] {
+        // Every sort and search of cells comes through here.
+        checkpoint();
         &self.atoms[index * self.arity..][..self.arity]
     }
 
@@ -196,7 +203,9 @@ impl Matrix {
     pub fn transpose(&self) -> Matrix {
         let determined = u64::from(self.determines(1)) | u64::from(self.determines(0)) << 1;
         let mut transposed = Matrix::empty(2).determining(determined);
-        for (pair, bit) in self.cells().sorted_by_key(|(pair, _)| pair[1]) {
+        for (pair, bit) in
+            (0..self.len()).sorted_by_key(|&cell| self.tuple(cell)[1]).map(|cell| (self.tuple(cell), self.bits[cell]))
+        {
             transposed.push(&pair[1..], &pair[..1], bit);
         }
         transposed

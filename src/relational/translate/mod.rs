@@ -19,8 +19,9 @@ use super::matrix::Matrix;
 use super::miniscope::Miniscoper;
 use super::symmetry::Symmetry;
 use super::{Atom, Problem, Term, Terms, Variable, acyclic};
+use crate::checkpoint::{checkpoint, interruptible};
 use crate::circuit::{Bit, Circuit};
-use crate::halt::{Halt, Poll, Stop};
+use crate::halt::{Halt, Stop};
 use crate::memory;
 use crate::source::{Diagnostic, Span};
 use crate::temporal::{System, Timeline};
@@ -82,18 +83,19 @@ pub fn translate(problem: &mut Problem, switches: Switches, stop: &Stop) -> Resu
     );
     let mut symmetry = switches.break_symmetry.then(|| Symmetry::detect(problem, &reachable));
 
-    let mut translator = Translator::new(problem, &reachable, stop);
+    let mut translator = Translator::new(problem, &reachable);
     let facts = if switches.fold_facts { &constraints[..] } else { &[] };
-    translator.declare_relations(facts, symmetry.as_mut().filter(|_| switches.pin_witnesses))?;
-    translator.fold_facts(facts)?;
-    let mut roots = translator.enforce_determined_columns();
-    for &(formula, span) in &constraints {
-        translator.place = span;
-        roots.push(translator.formula(formula)?);
-        if roots.ends_with(&[Bit::FALSE]) {
-            break;
+    let roots = interruptible(stop, || {
+        translator.declare_relations(facts, symmetry.as_mut().filter(|_| switches.pin_witnesses))?;
+        translator.fold_facts(facts)?;
+        translator.require_all(&constraints)
+    });
+    let mut roots = roots.map_err(|halt| match halt {
+        Halt::Stopped if stop.is_out_of_memory() => {
+            too_large(translator.place, format!("this passed {}", memory::describe_limit()))
         }
-    }
+        other => other,
+    })?;
     let Translator { mut circuit, timeline, relations, words, integers, .. } = translator;
     let matrices: Vec<&Matrix> = relations.iter().map(Rc::as_ref).collect();
     if let Some(symmetry) = symmetry {
@@ -127,12 +129,10 @@ struct Translator<'a> {
     cache: Cache,
     /// The constraint or declaration being translated, for errors.
     place: Span,
-    stop: &'a Stop,
-    poll: Poll,
 }
 
 impl<'a> Translator<'a> {
-    fn new(problem: &'a Problem, reachable: &[Term], stop: &'a Stop) -> Self {
+    fn new(problem: &'a Problem, reachable: &[Term]) -> Self {
         Translator {
             problem,
             terms: &problem.terms,
@@ -147,9 +147,19 @@ impl<'a> Translator<'a> {
             shift: 0,
             cache: Cache::new(&problem.terms, reachable),
             place: Span::default(),
-            stop,
-            poll: Poll::new(stop),
         }
+    }
+
+    fn require_all(&mut self, constraints: &[(Term, Span)]) -> Result<Vec<Bit>, Halt> {
+        let mut roots = self.enforce_determined_columns();
+        for &(formula, span) in constraints {
+            self.place = span;
+            roots.push(self.formula(formula)?);
+            if roots.ends_with(&[Bit::FALSE]) {
+                break;
+            }
+        }
+        Ok(roots)
     }
 
     fn input(&mut self, mutable: bool) -> Bit {
@@ -199,14 +209,14 @@ impl<'a> Translator<'a> {
     }
 
     fn tick(&mut self) -> Result<(), Halt> {
-        self.poll.tick().map_err(|_| stopped(self.stop, self.place))?;
+        checkpoint();
         check_size(&self.circuit, self.place)
     }
 
     /// For one operation that may make millions of gates.
-    fn watchdog(&self) -> impl Fn(&Circuit) -> Result<(), Halt> + use<'a> {
-        let (stop, place) = (self.stop, self.place);
-        move |circuit| stop.check().map_err(|_| stopped(stop, place)).and_then(|()| check_size(circuit, place))
+    fn watchdog(&self) -> impl Fn(&Circuit) -> Result<(), Halt> + use<> {
+        let place = self.place;
+        move |circuit| check_size(circuit, place)
     }
 
     fn check_cells(&self, cells: usize) -> Result<(), Halt> {
@@ -218,7 +228,7 @@ impl<'a> Translator<'a> {
             let cause = format!("a relation here has {cells} possible tuples, and the limit is {most}");
             return Err(too_large(self.place, cause));
         }
-        self.stop.check().map_err(|_| stopped(self.stop, self.place))
+        Ok(())
     }
 }
 
@@ -227,14 +237,6 @@ fn check_size(circuit: &Circuit, place: Span) -> Result<(), Halt> {
         return Err(too_large(place, format!("the circuit passed the limit of {MAX_CIRCUIT_SIZE} wires here")));
     }
     Ok(())
-}
-
-fn stopped(stop: &Stop, place: Span) -> Halt {
-    if stop.is_out_of_memory() {
-        too_large(place, format!("this passed {}", memory::describe_limit()))
-    } else {
-        Halt::Stopped
-    }
 }
 
 fn too_large(place: Span, cause: String) -> Halt {
