@@ -8,8 +8,8 @@ pred isTrue[b: Bool] { b in True }
 pred isFalse[b: Bool] { b in False }
 
 fun Not[b: Bool]: Bool { Bool - b }
-fun And[a, b: Bool]: Bool { False in a + b => False else True }
+fun And[a, b: Bool]: Bool { some a + b - True => False else True }
 fun Or[a, b: Bool]: Bool { True in a + b => True else False }
-fun Xor[a, b: Bool]: Bool { a + b = Bool => True else False }
+fun Xor[a, b: Bool]: Bool { no Bool - a - b => True else False }
 fun Nand[a, b: Bool]: Bool { False in a + b => True else False }
-fun Nor[a, b: Bool]: Bool { True in a + b => False else True }
+fun Nor[a, b: Bool]: Bool { some a + b - False => False else True }

@@ -11,9 +11,10 @@ pred rootedAt[edges: node -> node, root: node] { node in root.*edges }
 pred ring[edges: node -> node] { rel/function[edges, node] and stronglyConnected[edges] }
 pred dag[edges: node -> node] { rel/acyclic[edges, node] }
 pred forest[edges: node -> node] { dag[edges] and rel/injective[edges, node] }
-pred tree[edges: node -> node] { forest[edges] and lone roots[edges] }
+pred tree[edges: node -> node] { forest[edges] and lone node - univ.edges }
 pred treeRootedAt[edges: node -> node, root: node] { forest[edges] and rootedAt[edges, root] }
 
-fun roots[edges: node -> node]: set node { node - node.edges }
-fun leaves[edges: node -> node]: set node { node - edges.node }
-fun innerNodes[edges: node -> node]: set node { node & edges.node }
+// A path between two nodes may pass through atoms that are not nodes.
+fun roots[edges: node -> node]: set node { node - node.^edges }
+fun leaves[edges: node -> node]: set node { node - ^edges.node }
+fun innerNodes[edges: node -> node]: set node { node & ^edges.node }

@@ -10,7 +10,7 @@ fun finalIdx: SeqIdx { ord/last }
 
 // Takes each index to the one that lies as far beyond `start` as it lies beyond the first.
 private fun offsetBy[start: SeqIdx]: SeqIdx -> SeqIdx {
-  { from, to: SeqIdx | ord/gte[to, start] and fun/sameSize[ord/prevs[from], ord/prevs[to] - ord/prevs[start]] }
+  { from, to: SeqIdx | to not in ord/prevs[start] and fun/sameSize[ord/prevs[from], ord/prevs[to] - ord/prevs[start]] }
 }
 
 pred isSeq[s: SeqIdx -> elem] {
@@ -43,9 +43,9 @@ fun insert[s: SeqIdx -> elem, i: SeqIdx, e: elem]: SeqIdx -> elem {
   (ord/prevs[i] <: s) + i -> e + (ord/nexts[i] <: (ord/prev).s)
 }
 fun append[s, t: SeqIdx -> elem]: SeqIdx -> elem {
-  s + (some afterLastIdx[s] => ~(offsetBy[afterLastIdx[s]]).t else none -> none)
+  finalIdx in inds[s] => s else s + ~(offsetBy[lastIdx[s].(ord/next)]).t
 }
 
 fun delete[s: SeqIdx -> elem, i: SeqIdx]: SeqIdx -> elem { (ord/prevs[i] <: s) + (ord/next).(ord/nexts[i] <: s) }
-// Both ends are included.
-fun subseq[s: SeqIdx -> elem, start, end: SeqIdx]: SeqIdx -> elem { offsetBy[start].((end + ord/prevs[end]) <: s) }
+// Both ends are included. An end that is empty sets no limit.
+fun subseq[s: SeqIdx -> elem, start, end: SeqIdx]: SeqIdx -> elem { offsetBy[start].(s - (ord/nexts[end] <: s)) }

@@ -45,24 +45,30 @@ pred allExistNoDuplicates {
   all s: Seq, e: elem - elems[s] | some afterLastIdx[s] implies some longer: Seq | this/add[s, e, longer]
 }
 
-pred startsWith[s, prefix: Seq] { prefix.seqElems in s.seqElems }
+private pred isOneLonger[out, s: Seq] { one inds[out] - inds[s] }
+
+pred startsWith[s, prefix: Seq] { inds[prefix] <: s.seqElems = prefix.seqElems }
 pred rest[s, out: Seq] { some s.seqElems and out.seqElems = (ord/next).(s.seqElems) }
 pred add[s: Seq, e: elem, out: Seq] {
-  some afterLastIdx[s]
+  isOneLonger[out, s]
   out.seqElems = s.seqElems + afterLastIdx[s] -> e
 }
 pred setAt[s: Seq, i: SeqIdx, e: elem, out: Seq] { out.seqElems = s.seqElems ++ i -> e }
 pred insert[s: Seq, i: SeqIdx, e: elem, out: Seq] {
-  some afterLastIdx[s]
-  out.seqElems = (ord/prevs[i] <: s.seqElems) + i -> e + (ord/nexts[i] <: (ord/prev).(s.seqElems))
+  isOneLonger[out, s]
+  at[out, i] = e
+  ord/prevs[i] <: out.seqElems = ord/prevs[i] <: s.seqElems
+  ord/nexts[i] <: out.seqElems = ord/nexts[i] <: (ord/prev).(s.seqElems)
 }
 // s occurs in out, from index i on.
-pred copy[s, out: Seq, i: SeqIdx] { s.seqElems in offsetBy[i].(out.seqElems) }
+pred copy[s, out: Seq, i: SeqIdx] { s.seqElems = inds[s] <: offsetBy[i].(out.seqElems) }
 pred append[s, t, out: Seq] {
   startsWith[out, s]
-  t.seqElems = (some afterLastIdx[s] => offsetBy[afterLastIdx[s]].(out.seqElems) else none -> none)
+  t.seqElems = offsetBy[afterLastIdx[s]].(out.seqElems)
 }
+// Both ends are included, and lie inside s.
 pred subseq[s, out: Seq, start, end: SeqIdx] {
   ord/lte[start, end]
+  end in inds[s] and (some end implies some start)
   out.seqElems = offsetBy[start].((end + ord/prevs[end]) <: s.seqElems)
 }

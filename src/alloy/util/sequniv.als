@@ -1,6 +1,10 @@
 // Sequences as relations from 0, 1, 2, ... to their elements. The `seq` keyword opens this module.
 module util/sequniv
 
+// Unlike `prevs` and `nexts`, these hold for a computed index that lies outside the bitwidth.
+private fun below[i: Int]: set Int { { n: Int | some i and n < integer/max[i] } }
+private fun above[i: Int]: set Int { { n: Int | some i and n > integer/min[i] } }
+
 pred isSeq[s: Int -> univ] {
   s in seq/Int -> lone univ
   (s.univ).(integer/prev) & seq/Int in s.univ
@@ -28,14 +32,14 @@ fun setAt[s: Int -> univ, i: Int, e: univ]: s + seq/Int -> e { s ++ i -> e }
 
 // These two drop what does not fit.
 fun insert[s: Int -> univ, i: Int, e: univ]: s + seq/Int -> e {
-  seq/Int <: ((integer/prevs[i] <: s) + i -> e + (integer/nexts[i] <: (integer/prev).s))
+  seq/Int <: ((below[i] <: s) + i -> e + (above[i] <: (integer/prev).s))
 }
 fun append[s, t: Int -> univ]: s + t {
-  s + { to, from: seq/Int | to = from fun/add (no s => 0 else lastIdx[s] fun/add 1) }.t
+  some s => s + { to, from: seq/Int | to = from fun/add (lastIdx[s] fun/add 1) }.t else t
 }
 
-fun delete[s: Int -> univ, i: Int]: s { (integer/prevs[i] <: s) + (integer/next).(integer/nexts[i] <: s) }
-// Both ends are included.
+fun delete[s: Int -> univ, i: Int]: s { (below[i] <: s) + (integer/next).(above[i] <: s) }
+// Both ends are included. An end that is empty sets no limit.
 fun subseq[s: Int -> univ, start, end: Int]: s {
-  { to, from: seq/Int | from = to fun/add start and from =< end }.s
+  { to, from: seq/Int | from = to fun/add start and from not in above[end] }.s
 }
