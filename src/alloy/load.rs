@@ -8,6 +8,7 @@ use super::dialect;
 use super::syntax::ast::{Module, Name, Open, Paragraph};
 use super::syntax::parse_module;
 use crate::source::{Diagnostic, FileId, Sources, Span, Unsaved, read_text};
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
 macro_rules! bundle {
@@ -19,8 +20,10 @@ pub const BUNDLED: [(&str, &str); 11] = bundle!(
     "time"
 );
 
+const INTEGER: &str = "util/integer";
+
 /// Nearly every model opens these. None of their predicates and functions uses another.
-const TRIMMED: [&str; 2] = ["util/integer", "util/ordering"];
+const TRIMMED: [&str; 2] = [INTEGER, "util/ordering"];
 
 /// How much of the commonest bundled modules to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,7 @@ pub struct ParsedFile {
     /// For each open, the index of its file.
     pub opened: Vec<usize>,
     pub bundled_as: Option<&'static str>,
+    is_empty: bool,
 }
 
 pub struct Files {
@@ -47,10 +51,20 @@ pub struct Files {
     pub if_mixed: Option<Diagnostic>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Location {
     Disk(PathBuf),
     Bundled(&'static str),
+}
+
+impl Location {
+    /// The same for every path to one file. A buffer that was never saved has only its own path.
+    fn canonical(&self) -> Location {
+        match self {
+            Location::Disk(path) => Location::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            Location::Bundled(_) => self.clone(),
+        }
+    }
 }
 
 struct Loader<'a> {
@@ -58,15 +72,40 @@ struct Loader<'a> {
     dialect: Dialect,
     sources: Sources,
     files: Vec<ParsedFile>,
-    locations: Vec<Location>,
+    /// The index of each file, by its canonical location.
+    locations: FxHashMap<Location, usize>,
     /// The files whose opens are being followed.
     active: Vec<usize>,
     errors: Vec<Diagnostic>,
+    /// The model's own copy of `util/integer`, if it opens one.
+    own_integer: Option<usize>,
     /// The place of the first.
     syntax_error: Option<Span>,
 }
 
 pub fn parse_files(
+    path: &Path,
+    text: &str,
+    library: Library,
+    unsaved: Unsaved,
+) -> (Option<Files>, Sources, Vec<Diagnostic>) {
+    let (files, sources, mut errors) = parse_allowing_empty(path, text, library, unsaved);
+    let empty = files.iter().flat_map(|files| &files.files).filter(|file| file.is_empty);
+    errors.extend(empty.map(|file| no_alloy_in(file.id, &sources.file(file.id).name)));
+    (files.filter(|_| errors.is_empty()), sources, errors)
+}
+
+fn no_alloy_in(file: FileId, name: &str) -> Diagnostic {
+    let help = if is_markdown(name) {
+        "Alloy goes in a fenced block whose language is `alloy`"
+    } else {
+        "the file is empty, or has only comments"
+    };
+    Diagnostic::error(format!("there is no Alloy in `{name}`")).at(Span::new(file, 0..0)).help(help)
+}
+
+/// For an editor, where a new file or a page of prose is no fault.
+pub fn parse_allowing_empty(
     path: &Path,
     text: &str,
     library: Library,
@@ -93,9 +132,29 @@ pub fn parse_files(
 impl<'a> Loader<'a> {
     fn run(path: &Path, text: &str, dialect: Dialect, sources: Sources, unsaved: Unsaved<'a>) -> Self {
         let (files, locations, active, errors) = Default::default();
-        let mut loader = Loader { unsaved, dialect, sources, files, locations, active, errors, syntax_error: None };
+        let mut loader = Loader {
+            unsaved,
+            dialect,
+            sources,
+            files,
+            locations,
+            active,
+            errors,
+            own_integer: None,
+            syntax_error: None,
+        };
         loader.parse(Location::Disk(path.to_owned()), text);
+        loader.prefer_own_integer();
         loader
+    }
+
+    /// Beside the bundled module that every file opens, a copy would make each of its names ambiguous.
+    fn prefer_own_integer(&mut self) {
+        let (Some(own), Some(bundled)) = (self.own_integer, self.locations.get(&Location::Bundled(INTEGER))) else {
+            return;
+        };
+        let opened = self.files.iter_mut().filter(|file| file.bundled_as.is_none()).flat_map(|file| &mut file.opened);
+        opened.filter(|file| *file == bundled).for_each(|file| *file = own);
     }
 
     fn parse(&mut self, location: Location, text: &str) -> usize {
@@ -115,11 +174,12 @@ impl<'a> Loader<'a> {
             Module::default()
         });
         let written = module.opens.len();
+        let is_empty = !is_put_off && written == 0 && module.name.is_none() && module.paragraphs.is_empty();
         add_implied_opens(&mut module, Span::new(id, 0..0), bundled_as);
 
         let index = self.files.len();
-        self.files.push(ParsedFile { id, module: Module::default(), opened: Vec::new(), bundled_as });
-        self.locations.push(location.clone());
+        self.files.push(ParsedFile { id, module: Module::default(), opened: Vec::new(), bundled_as, is_empty });
+        self.locations.insert(location.canonical(), index);
         self.active.push(index);
         let opened = module.opens.iter().enumerate().filter_map(|(position, open)| {
             let from = if position < written { &location } else { &Location::Bundled("") };
@@ -127,7 +187,7 @@ impl<'a> Loader<'a> {
         });
         let opened = opened.collect();
         self.active.pop();
-        self.files[index] = ParsedFile { id, module, opened, bundled_as };
+        self.files[index] = ParsedFile { id, module, opened, bundled_as, is_empty };
         index
     }
 
@@ -162,7 +222,7 @@ impl<'a> Loader<'a> {
                     .suggest(&target.text, BUNDLED.map(|pair| pair.0)));
             }
         };
-        match self.locations.iter().position(|known| is_same(known, &location)) {
+        match self.locations.get(&location.canonical()).copied() {
             Some(index) if self.active.contains(&index) => {
                 Err(Diagnostic::error(format!("`{}` opens itself, directly or through other modules", target.text))
                     .at(target.span))
@@ -176,7 +236,12 @@ impl<'a> Loader<'a> {
                         Diagnostic::error(format!("cannot read `{}`: {cause}", path.display())).at(target.span)
                     })?,
                 };
-                Ok(self.parse(location, &text))
+                let is_own_integer = target.text == INTEGER && matches!(location, Location::Disk(_));
+                let index = self.parse(location, &text);
+                if is_own_integer {
+                    self.own_integer = Some(index);
+                }
+                Ok(index)
             }
         }
     }
@@ -184,15 +249,6 @@ impl<'a> Loader<'a> {
 
 pub fn is_markdown(file_name: &str) -> bool {
     file_name.ends_with(".md")
-}
-
-fn is_same(a: &Location, b: &Location) -> bool {
-    match (a, b) {
-        (Location::Disk(a), Location::Disk(b)) if a != b && a.file_name() == b.file_name() => {
-            a.canonicalize().ok().is_some_and(|a| Some(a) == b.canonicalize().ok())
-        }
-        _ => a == b,
-    }
 }
 
 /// A module named `a/b/c` lies two folders below the root that its opens start from.
@@ -217,8 +273,8 @@ fn add_implied_opens(module: &mut Module, span: Span, bundled_as: Option<&str>) 
         let name = |text: &str| Name { text: text.to_owned(), span };
         Open { path: name(path), arguments, alias: alias.map(name), private: false }
     };
-    if bundled_as != Some("util/integer") {
-        module.opens.push(open("util/integer", Vec::new(), None));
+    if bundled_as != Some(INTEGER) {
+        module.opens.push(Open { private: bundled_as.is_some(), ..open(INTEGER, Vec::new(), None) });
     }
     if module.uses_seq {
         module.opens.push(open("util/sequniv", Vec::new(), Some("seq")));

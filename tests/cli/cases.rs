@@ -40,10 +40,7 @@ fn captures(pattern: &str, text: &str) -> Vec<String> {
 }
 
 fn expected_outcomes(path: &Path) -> Vec<&'static str> {
-    let mut text = std::fs::read_to_string(path).unwrap();
-    if path.extension().is_some_and(|extension| extension == "md") {
-        text = captures(r"(?sm)^```alloy\r?\n(.*?)^```\r?$", &text).concat();
-    }
+    let text = std::fs::read_to_string(path).unwrap();
     let strings_and_comments = Regex::new(r#"(?s)"(?:\\.|[^"\\\n])*"|/\*.*?\*/|(?://|--)[^\n]*"#).unwrap();
     let digits = captures(r"\bexpect ([01])\b", &strings_and_comments.replace_all(&text, ""));
     digits.iter().map(|digit| if digit == "1" { "sat" } else { "unsat" }).collect()

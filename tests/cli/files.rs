@@ -69,3 +69,48 @@ fn a_tla_spec_and_its_config_are_read_in_any_encoding() {
         assert_eq!(run.lines()[0]["instances"][0]["states"].as_array().unwrap().len(), 4, "{encoding}");
     }
 }
+
+#[test]
+fn strings_that_differ_in_bytes_that_do_not_decode_are_refused() {
+    exec(b"check { \"caf\xe9\" = \"caf\xe8\" }", &[]).exits(2).says("not UTF-8").says("model.als:1:9");
+}
+
+#[test]
+fn a_file_without_alloy_is_an_error() {
+    for text in ["", " \n", "-- check { no univ }\n/* sig A {} */"] {
+        exec(text, &[]).exits(2).says("there is no Alloy in `model.als`");
+    }
+    for text in ["", "# Title\n\n    sig A {}\n", "```als\nsig A {}\n```\n", "```alloy\n```\n"] {
+        let folder = Folder::with_model("open notes\nrun {}").and("notes.md", text);
+        for file in ["notes.md", "model.als"] {
+            folder.invar(&["exec", file]).exits(2).says("there is no Alloy in `notes.md`");
+        }
+    }
+}
+
+#[test]
+fn a_first_line_of_dashes_is_a_comment_unless_blocks_follow() {
+    assert_eq!(exec_json("---\nsig A {}\ncheck empty { no A }", &[]).exits(1).column("name"), ["empty"]);
+}
+
+#[test]
+fn places_in_nested_markdown_blocks_are_those_of_the_file() {
+    let text = "Café\n\n> - Ünïcode\n>\n>   ~~~alloy\n>   sig A {}\n>\trun { some Tea }\n>   ~~~\n";
+    Folder::with_model("").and("page.md", text).invar(&["exec", "page.md"]).exits(2).says("`Tea`").says("page.md:7:14");
+}
+
+#[test]
+fn a_fence_that_html_swallows_is_an_error() {
+    let text = "```alloy\nsig A {}\n```\n<details>\n```alloy\ncheck { no A }\n```\n</details>\n";
+    Folder::with_model("").and("page.md", text).invar(&["exec", "page.md"]).exits(2).says("page.md:5:1");
+}
+
+#[test]
+fn a_copy_of_the_integer_module_replaces_the_bundled_one() {
+    let model = "open util/integer\nopen util/ordering[A]\nopen other\nsig A {}\ncheck { plus[1, 2] = three }";
+    Folder::with_model(model)
+        .and("util/integer.als", "module util/integer\nfun plus[a, b: Int]: Int { a fun/add b }")
+        .and("other.als", "fun three: Int { plus[2, 1] }")
+        .invar(&["exec", "model.als"])
+        .exits(0);
+}

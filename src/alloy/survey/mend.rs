@@ -33,7 +33,8 @@ pub fn parse_files(path: &Path, text: &str, unsaved: Unsaved) -> Mended {
     for round in 1..=MAX_ROUNDS {
         let current = |path: &Path| texts.get(&path.display().to_string()).map(String::as_str);
         let read = |path: &Path| current(path).map(Arc::from).or_else(|| unsaved(path));
-        let (files, sources, errors) = load::parse_files(path, current(path).unwrap_or(text), Library::Whole, &read);
+        let (files, sources, errors) =
+            load::parse_allowing_empty(path, current(path).unwrap_or(text), Library::Whole, &read);
         let earlier = mended.blanked.len();
         for error in errors {
             let Some(span) = error.span() else { continue };

@@ -59,7 +59,9 @@ impl Context<'_> {
 
 /// The text, with any prose blanked.
 pub fn code(text: &str, is_markdown: bool) -> Cow<'_, str> {
-    if is_markdown || text.starts_with("---\n") { markdown::code_only(text).into() } else { text.into() }
+    let fenced = (is_markdown || text.starts_with("---\n")).then(|| markdown::code_only(text));
+    // A first line of dashes starts front matter, or else it is a comment.
+    fenced.filter(|code| is_markdown || !code.trim().is_empty()).map_or(text.into(), Cow::Owned)
 }
 
 pub fn keywords() -> impl Iterator<Item = &'static str> {
@@ -75,6 +77,12 @@ pub fn parse_module(
     wanted: Option<&dyn Fn(&str) -> bool>,
 ) -> Result<ast::Module, Vec<Diagnostic>> {
     let code = code(text, is_markdown);
+    if let Cow::Owned(_) = code
+        && let Some(fence) = markdown::fence_in_html(text)
+    {
+        let error = Diagnostic::error("this fence is part of the HTML above it, so it opens no block of Alloy");
+        return Err(vec![error.at(Span::new(file, fence)).help("put an empty line before it")]);
+    }
     let context = Context { file, text: &code, present: 0 };
     let mut tokens = lexer::tokenize(context, dialect)?;
     if let Some(wanted) = wanted {
