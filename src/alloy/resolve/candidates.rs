@@ -8,9 +8,12 @@
 use super::checker::{Binding, Checker};
 use super::draft::{Draft, Shape, Sketch};
 use super::names::Item;
+use super::overloads::{Narrowing, Neighbour};
 use crate::alloy::model::*;
 use crate::alloy::syntax::{ast, is_alloy6_only};
 use crate::source::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
 
 const MAX_MACRO_DEPTH: usize = 20;
@@ -23,9 +26,33 @@ fn choice(model: &Model, name: &str, written: Span, mut readings: Vec<Draft>, sp
     Sketch::new(Shape::Choice(ast::Name { text: name.to_owned(), span: written }, readings), ty, span, 0)
 }
 
+/// The name that a neighbour of this expression is joined to.
+fn name_beside(syntax: &ast::Expr) -> Option<&str> {
+    match &syntax.kind {
+        ast::Kind::Name(name) | ast::Kind::WholeField(name) => Some(name),
+        ast::Kind::Apply(Op::Prime | Op::Closure | Op::ReflexiveClosure, operands) => name_beside(&operands[0]),
+        _ => None,
+    }
+}
+
+/// Whether the fields of `owner` are those of `sig` too.
+fn inherits(model: &Model, sig: SigId, owner: SigId) -> bool {
+    let mut pending: SmallVec<[SigId; 4]> = smallvec![sig];
+    let mut seen = FxHashSet::default();
+    while let Some(sig) = pending.pop() {
+        match &model[sig].kind {
+            _ if model.lattice.extends(sig, owner) => return true,
+            Kind::Subset(parents) | Kind::Union(parents) if seen.insert(sig) => pending.extend_from_slice(parents),
+            _ => {}
+        }
+    }
+    false
+}
+
 impl Checker<'_> {
-    pub fn name(&mut self, name: &str, whole: bool, span: Span) -> Draft {
-        self.trace_name(name, whole, span);
+    pub fn name(&mut self, name: &str, whole: bool, neighbour: Option<Neighbour>, span: Span) -> Draft {
+        let likely = self.likely_meanings(name, whole, neighbour);
+        self.trace_name(name, whole, likely.as_deref(), span);
         let model = self.model;
         let leaf = |form: Form, ty: &Type| Sketch::done(Node::new(form, ty.clone(), span));
         if let Some(binding) = self.scope.iter_mut().rev().find(|binding| binding.name == name).filter(|_| !whole) {
@@ -51,7 +78,7 @@ impl Checker<'_> {
             return leaf(Form::Sig(SigId(index as u32)), &model.sigs[index].ty);
         }
 
-        let items = model.names.look_up(self.module, name);
+        let items = likely.unwrap_or_else(|| model.names.look_up(self.module, name));
         if let Some(index) =
             items.iter().find_map(|item| if let Item::Macro(index) = item { Some(*index) } else { None })
         {
@@ -90,6 +117,59 @@ impl Checker<'_> {
         }
     }
 
+    /// For a name with very many meanings, those that can apply here.
+    fn likely_meanings(
+        &mut self,
+        name: &str,
+        whole: bool,
+        neighbour: Option<Neighbour>,
+    ) -> Option<SmallVec<[Item; 4]>> {
+        let overloads = &self.model.names.overloads;
+        let can_narrow = match neighbour {
+            Some(Neighbour::Left(ty) | Neighbour::Right(ty)) => ty.has_tuples(),
+            None => !whole && overloads.are_fields_of_one_arity(name),
+        };
+        if !can_narrow || self.narrowing == Narrowing::Off {
+            return None;
+        }
+        let this = self.enclosing.as_ref().map(|enclosing| Neighbour::Left(&enclosing.this.ty));
+        let likely = overloads.beside(self.model, self.module, name, neighbour.into_iter().chain(this))?;
+        self.narrowing = Narrowing::Used;
+        Some(likely)
+    }
+
+    /// Drafts one side of a join, knowing the other.
+    pub fn draft_beside(&mut self, neighbour: Option<Neighbour>, syntax: &ast::Expr) -> Draft {
+        match &syntax.kind {
+            ast::Kind::Name(name) => self.name(name, false, neighbour, syntax.span),
+            ast::Kind::WholeField(name) => self.name(name, true, neighbour, syntax.span),
+            ast::Kind::Apply(op @ (Op::Prime | Op::Closure | Op::ReflexiveClosure), operands) => {
+                let operand = self.deeper(|this| this.draft_beside(neighbour, &operands[0]));
+                self.apply(*op, vec![operand], syntax.span)
+            }
+            _ => self.draft(syntax),
+        }
+    }
+
+    /// Drafts `target` and its arguments, starting with the side that can narrow the meanings of the other.
+    fn draft_sides(&mut self, target: &ast::Expr, arguments: &[ast::Expr]) -> (Draft, SmallVec<[Draft; 2]>) {
+        let overloads = &self.model.names.overloads;
+        let is_indexed = |side| name_beside(side).is_some_and(|name| overloads.has(name));
+        if let [argument] = arguments
+            && is_indexed(argument)
+            && !is_indexed(target)
+        {
+            let target = self.draft(target);
+            // Anything but a settled relation may yet turn out to be a call.
+            let neighbour = matches!(target.shape, Shape::Done(_)).then_some(Neighbour::Right(&target.ty));
+            let argument = self.draft_beside(neighbour, argument);
+            return (target, smallvec![argument]);
+        }
+        let arguments: SmallVec<[Draft; 2]> = arguments.iter().map(|argument| self.draft(argument)).collect();
+        let neighbour = arguments.first().map(|first| Neighbour::Left(&first.ty));
+        (self.draft_beside(neighbour, target), arguments)
+    }
+
     fn unknown(&mut self, name: &str, span: Span) -> Draft {
         let names = &self.model.names;
         let unprimed = name.trim_end_matches(['\'', '‘', '’']);
@@ -114,14 +194,6 @@ impl Checker<'_> {
     }
 
     fn field_reading(&mut self, id: FieldId, whole: bool, span: Span) -> Option<Draft> {
-        fn inherits(model: &Model, sig: SigId, owner: SigId) -> bool {
-            match &model[sig].kind {
-                Kind::Extends(_) => model.lattice.extends(sig, owner),
-                Kind::Subset(parents) | Kind::Union(parents) => {
-                    sig == owner || parents.iter().any(|&p| inherits(model, p, owner))
-                }
-            }
-        }
         let field = &self.model[id];
         if field.ty.is_error() {
             return Some(Sketch::error(span));
@@ -206,9 +278,8 @@ impl Checker<'_> {
             }
             return self.apply(op, operands, span);
         }
-        let mut result = self.draft(target);
+        let (mut result, arguments) = self.draft_sides(target, arguments);
         for argument in arguments {
-            let argument = self.draft(argument);
             self.trace_receiver(target, &argument.ty);
             result = self.give(argument, result, span);
         }

@@ -5,6 +5,7 @@
 
 use super::draft::{Draft, Shape, Sketch};
 use super::names::ModuleId;
+use super::overloads::{Narrowing, Neighbour};
 use super::trail::Trail;
 use crate::alloy::model::*;
 use crate::alloy::syntax::MAX_NESTING;
@@ -35,6 +36,7 @@ pub struct Checker<'a> {
     pub module: ModuleId,
     pub scope: Vec<Binding>,
     pub enclosing: Option<Enclosing>,
+    pub narrowing: Narrowing,
     pub macro_depth: usize,
     pub diagnostics: Vec<Diagnostic>,
     /// A name was unknown that Alloy 6 would read as an operator.
@@ -52,6 +54,7 @@ impl<'a> Checker<'a> {
             module,
             scope,
             enclosing: None,
+            narrowing: Narrowing::Off,
             macro_depth: 0,
             diagnostics,
             uses_alloy6: false,
@@ -189,8 +192,8 @@ impl<'a> Checker<'a> {
 
     fn draft_kind(&mut self, kind: &Syntax, span: Span) -> Draft {
         match kind {
-            Syntax::Name(name) => self.name(name, false, span),
-            Syntax::WholeField(name) => self.name(name, true, span),
+            Syntax::Name(name) => self.name(name, false, None, span),
+            Syntax::WholeField(name) => self.name(name, true, None, span),
             Syntax::Number(value) => Sketch::done(Node::new(Form::Number(*value), Type::integer(), span)),
             Syntax::Text(text) => Sketch::done(Node::new(Form::Text(text.clone()), Type::of(&[SigId::STRING]), span)),
             Syntax::Group(inner) => self.draft(inner),
@@ -203,6 +206,11 @@ impl<'a> Checker<'a> {
                         .at(sides[1].span)
                         .help("write `s in (one A)`"),
                 )
+            }
+            Syntax::Apply(Op::RestrictDomain, sides) => {
+                let set = self.draft(&sides[0]);
+                let relation = self.draft_beside(Some(Neighbour::Left(&set.ty)), &sides[1]);
+                self.apply(Op::RestrictDomain, vec![set, relation], span)
             }
             Syntax::Apply(op, operands) => {
                 let operands = operands.iter().map(|operand| self.draft(operand)).collect();

@@ -6,8 +6,10 @@
 use super::Resolver;
 use super::checker::Checker;
 use super::names::{Item, ModuleId};
+use super::overloads::Overloads;
 use crate::alloy::model::*;
 use crate::alloy::syntax::ast::{self, Paragraph};
+use crate::alloy::types::SigIndex;
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -31,6 +33,7 @@ impl<'a> Resolver<'a> {
         if self.files.iter().any(|file| file.module.uses_meta) {
             self.add_meta_sigs();
         }
+        self.model.names.overloads = Overloads::of(&self.model);
         for (id, module, syntax) in functions {
             self.model.functions[id.index()].body = self.check(module, |checker| checker.body(id, &syntax.body));
         }
@@ -64,16 +67,8 @@ impl<'a> Resolver<'a> {
 
     /// Parents come first, so that a bound can use what its signature inherits.
     fn resolve_fields(&mut self, defined: bool) {
-        fn depth(model: &Model, sig: SigId) -> usize {
-            match &model[sig].kind {
-                Kind::Extends(_) => model.lattice.ancestors(sig).count(),
-                Kind::Subset(parents) | Kind::Union(parents) => {
-                    1 + parents.iter().map(|&p| depth(model, p)).max().unwrap_or(0)
-                }
-            }
-        }
         let mut declared = self.declared.clone();
-        declared.sort_by_cached_key(|&(sig, _, _)| depth(&self.model, sig));
+        declared.sort_by_key(|&(sig, _, _)| self.depths[sig.index()]);
         for (owner, module, syntax) in declared {
             for declaration in syntax.iter().flat_map(|syntax| &syntax.fields).filter(|field| field.defined == defined)
             {
@@ -141,13 +136,18 @@ impl<'a> Resolver<'a> {
     fn check_field_clashes(&mut self) {
         let model = &self.model;
         for namesakes in model.fields.iter().into_group_map_by(|field| &field.name).into_values() {
-            for [first, second] in namesakes.into_iter().array_combinations() {
-                if model.lattice.overlap(&first.this.ty, &second.this.ty) {
-                    let (a, b) = (&model[first.owner].name, &model[second.owner].name);
-                    let error = Diagnostic::error(format!("an atom could have two fields called `{}`", first.name));
-                    self.diagnostics
-                        .push(error.label(second.span, format!("in `{b}`")).label(first.span, format!("in `{a}`")));
-                }
+            let mut earlier = SigIndex::<&Field>::default();
+            for field in namesakes {
+                let owners = field.this.ty.products.iter().map(|product| product[0]);
+                let clash = owners.clone().find_map(|owner| earlier.overlapping(&model.lattice, owner).next());
+                let Some(first) = clash else {
+                    owners.for_each(|owner| earlier.insert(&model.lattice, owner, field));
+                    continue;
+                };
+                let error = Diagnostic::error(format!("an atom could have two fields called `{}`", field.name))
+                    .label(field.span, format!("in `{}`", model[field.owner].name))
+                    .label(first.span, format!("in `{}`", model[first.owner].name));
+                self.diagnostics.push(error);
             }
         }
     }

@@ -14,9 +14,11 @@ mod meta;
 mod modules;
 mod names;
 mod operators;
+mod overloads;
 mod relevance;
 mod settle;
 mod sigs;
+mod slips;
 mod trail;
 
 pub use names::{Item, Names};
@@ -28,6 +30,8 @@ use super::syntax::ast;
 use crate::source::{Diagnostic, Sources};
 use checker::Checker;
 use names::ModuleId;
+use overloads::Narrowing;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 struct Resolver<'a> {
@@ -35,6 +39,10 @@ struct Resolver<'a> {
     model: Model,
     /// For each declared signature, its module and its syntax.
     declared: Vec<(SigId, ModuleId, Option<&'a ast::Sig>)>,
+    /// For each signature, the length of its longest line of parents, by `extends` or `in`.
+    depths: Vec<usize>,
+    /// Each module but the main one, by its file and arguments.
+    instances: FxHashMap<(usize, Vec<SigId>), ModuleId>,
     diagnostics: Vec<Diagnostic>,
     uses_alloy6: bool,
     trail: Option<&'a mut Trail>,
@@ -54,6 +62,8 @@ pub fn resolve(
         files: &files.files,
         model,
         declared: Vec::new(),
+        depths: Vec::new(),
+        instances: FxHashMap::default(),
         diagnostics: Vec::new(),
         uses_alloy6: false,
         trail,
@@ -72,6 +82,9 @@ pub fn resolve(
     }
     resolver.trace_headings();
     let failed = resolver.has_errors();
+    if !failed {
+        resolver.diagnostics.extend(slips::find(&resolver.model));
+    }
     let is_users = |diagnostic: &Diagnostic| diagnostic.span().is_none_or(|span| !sources.file(span.file).bundled);
     match files.if_mixed.clone().filter(|_| resolver.uses_alloy6) {
         Some(mixed) => diagnostics.push(mixed),
@@ -110,9 +123,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Checks expressions against the model as it stands.
-    fn check<T>(&mut self, module: ModuleId, work: impl FnOnce(&mut Checker) -> T) -> T {
+    fn check<T>(&mut self, module: ModuleId, work: impl Fn(&mut Checker) -> T) -> T {
         let mut checker = Checker::new(&self.model, module, self.trail.as_deref_mut());
-        let result = work(&mut checker);
+        checker.narrowing = Narrowing::Allowed;
+        let mut result = work(&mut checker);
+        if checker.narrowing == Narrowing::Used && !checker.diagnostics.is_empty() {
+            checker = Checker::new(&self.model, module, self.trail.as_deref_mut());
+            result = work(&mut checker);
+        }
         self.uses_alloy6 |= checker.uses_alloy6;
         self.diagnostics.append(&mut checker.diagnostics);
         result

@@ -91,14 +91,14 @@ impl Resolver<'_> {
 
         let alias = alias(opens, position);
         let names = &self.model.names;
-        let known = names
-            .modules()
-            .find(|&id| id != ModuleId::MAIN && names[id].file == file && names[id].arguments == arguments);
+        let key = (file, arguments.clone());
+        let known = self.instances.get(&key).copied();
         let prefix = format!("{}{}/", names[opener].prefix, alias.unwrap_or(last_segment(open)));
         let is_bundled = self.files[file].bundled_as.is_some();
         let module = known.unwrap_or_else(|| {
             self.add_module(Module { file, is_bundled, arguments, prefix, ..Module::default() }, pending)
         });
+        self.instances.insert(key, module);
         let imports = &mut self.model.names.modules[opener.0].imports;
         if let Some(alias) = alias
             && imports.iter().any(|import| import.alias.as_deref() == Some(alias) && import.module != module)

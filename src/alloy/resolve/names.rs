@@ -2,9 +2,11 @@
 //!
 //! Invariant: a look-up never returns one item twice, nor a private item of another module.
 
+use super::overloads::Overloads;
 use crate::alloy::model::{Expr, FieldId, FunctionId, SigId};
 use crate::alloy::syntax::ast;
 use crate::source::{Diagnostic, FileId, Span};
+use bitvec::bitvec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,7 +17,7 @@ impl ModuleId {
     pub const MAIN: ModuleId = ModuleId(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
     Sig(SigId),
     Field(FieldId),
@@ -58,6 +60,8 @@ pub struct Names {
     pub(super) assertions: Vec<Expr>,
     /// `sig$` and `field$`, if the model has meta signatures.
     pub(super) meta_roots: Vec<SigId>,
+    /// Empty until every field and every function's header is resolved.
+    pub(super) overloads: Overloads,
 }
 
 impl std::ops::Index<ModuleId> for Names {
@@ -97,12 +101,14 @@ impl Names {
     }
 
     /// `start` and all that it opens, without the private opens of any module but `from`.
-    fn visible(&self, from: ModuleId, start: ModuleId) -> SmallVec<[ModuleId; 16]> {
+    pub(super) fn visible(&self, from: ModuleId, start: ModuleId) -> SmallVec<[ModuleId; 16]> {
         let mut found = SmallVec::from_slice(&[start]);
+        let mut is_found = bitvec![0; self.modules.len()];
+        is_found.set(start.0, true);
         let mut next = 0;
         while let Some(&module) = found.get(next) {
             for import in &self[module].imports {
-                if (module == from || !import.private) && !found.contains(&import.module) {
+                if (module == from || !import.private) && !is_found.replace(import.module.0, true) {
                     found.push(import.module);
                 }
             }
@@ -129,7 +135,10 @@ impl Names {
         let mut found = SmallVec::<[&Entry; 4]>::new();
         for module in self.visible(from, start) {
             for entry in self[module].entries.get(name).into_iter().flatten() {
-                if (module == from || !entry.private) && found.iter().all(|known| known.item != entry.item) {
+                // Only a signature can be entered twice, as the argument of a module.
+                let is_repeat =
+                    matches!(entry.item, Item::Sig(_)) && found.iter().any(|known| known.item == entry.item);
+                if (module == from || !entry.private) && !is_repeat {
                     found.push(entry);
                 }
             }

@@ -28,17 +28,17 @@ fn paired(
     fits: impl Fn(&Product, &Product, &Product) -> bool,
     meets: impl Fn(&Product, &Product) -> bool,
 ) -> Vec<Type> {
-    let triples =
-        || itertools::iproduct!(&a.products, &b.products, &wanted.products).filter(|(a, b, wanted)| fits(a, b, wanted));
-    let mut found: Vec<[Product; 2]> = triples()
-        .filter_map(|(a, b, wanted)| parts(a, b, wanted))
+    let pairs = || itertools::iproduct!(&a.products, &b.products);
+    let meeting = pairs().filter(|(a, b)| meets(a, b));
+    let mut found: Vec<[Product; 2]> = itertools::iproduct!(meeting, &wanted.products)
+        .filter(|((a, b), wanted)| fits(a, b, wanted))
+        .filter_map(|((a, b), wanted)| parts(a, b, wanted))
         .filter(|pair| !pair.iter().any(|part| is_void(part)))
         .collect();
     for must_meet in [true, false] {
         if found.is_empty() {
-            found.extend(
-                triples().filter(|(a, b, _)| !must_meet || meets(a, b)).map(|(a, b, _)| [a.clone(), b.clone()]),
-            );
+            let fitting = pairs().filter(|(a, b)| wanted.products.iter().any(|wanted| fits(a, b, wanted)));
+            found.extend(fitting.filter(|(a, b)| !must_meet || meets(a, b)).map(|(a, b)| [a.clone(), b.clone()]));
         }
     }
     (0..2).map(|side| lattice.collect(found.iter().map(|pair| pair[side].clone()))).collect()
@@ -92,10 +92,18 @@ fn of_restriction(lattice: &Lattice, sides: [&Type; 2], wanted: &Type, last: boo
 
 /// The steps that can lie on a path between the ends of a wanted pair.
 fn of_closure(lattice: &Lattice, own: &Type, wanted: &Type) -> Type {
-    let (steps, closure) = (own.keeping(|pair| pair.len() == 2), lattice.closure(own));
-    let leads = |from, to| lattice.meet(from, to) != SigId::NONE || lattice.overlap(&closure, &Type::of(&[from, to]));
-    let ends = || wanted.products.iter().filter(|pair| pair.len() == 2);
-    let on_path = steps.keeping(|step| ends().any(|ends| leads(ends[0], step[0]) && leads(step[1], ends[1])));
+    let steps = own.keeping(|pair| pair.len() == 2);
+    let closure = lattice.closure(own);
+    let reach = wanted.products.iter().filter(|pair| pair.len() == 2).map(|ends| {
+        let [start, end] = [ends[0], ends[1]].map(|sig| Type::of(&[sig]));
+        let after_start = lattice.union([&start, &lattice.join(&start, &closure)]);
+        let before_end = lattice.union([&end, &lattice.join(&closure, &end)]);
+        [after_start, before_end]
+    });
+    let reach: Vec<[Type; 2]> = reach.collect();
+    let on_path = steps.keeping(|step| {
+        reach.iter().any(|sides| sides.iter().zip(step).all(|(side, &sig)| lattice.overlap(side, &Type::of(&[sig]))))
+    });
     if on_path.has_tuples() { on_path } else { steps }
 }
 

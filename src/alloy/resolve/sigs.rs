@@ -14,7 +14,8 @@ use petgraph::graphmap::DiGraphMap;
 impl<'a> Resolver<'a> {
     pub(super) fn add_sig(&mut self, name: &str, span: Span, kind: Kind) -> SigId {
         let id = SigId(self.model.sigs.len() as u32);
-        self.model.lattice.parents.push(None);
+        self.model.lattice.grow();
+        self.depths.push(0);
         self.model.sigs.push(Sig {
             name: name.to_owned(),
             span,
@@ -37,10 +38,13 @@ impl<'a> Resolver<'a> {
     pub(super) fn attach(&mut self, sig: SigId) {
         match &self.model[sig].kind {
             &Kind::Extends(parent) => {
-                self.model.lattice.parents[sig.index()] = Some(parent);
+                self.model.lattice.attach(sig, parent);
+                self.depths[sig.index()] = self.model.lattice.depth(sig);
                 self.model.sigs[parent.index()].children.push(sig);
             }
             Kind::Subset(parents) | Kind::Union(parents) => {
+                let deepest = parents.iter().map(|parent| self.depths[parent.index()]).max();
+                self.depths[sig.index()] = deepest.unwrap_or(0) + 1;
                 let types = parents.iter().chain([&SigId::NONE]).map(|&parent| &self.model[parent].ty);
                 self.model.sigs[sig.index()].ty = self.model.lattice.union(types);
             }
@@ -105,7 +109,10 @@ impl<'a> Resolver<'a> {
     pub(super) fn build_hierarchy(&mut self) {
         let mut graph = DiGraphMap::<SigId, ()>::new();
         for (sig, module, syntax) in self.declared.clone() {
-            graph.add_node(sig);
+            // An enum's members have no syntax of their own.
+            if let Kind::Extends(parent) = self.model[sig].kind {
+                graph.add_edge(parent, sig, ());
+            }
             let Some(parents) = syntax.and_then(|syntax| syntax.parents.as_ref()) else { continue };
             let mut look_up = |names: &[ast::Name]| -> Vec<SigId> {
                 let found = names.iter().map(|name| self.model.names.sig(module, name));

@@ -106,7 +106,7 @@ impl Names {
 }
 
 impl Checker<'_> {
-    pub(super) fn trace_name(&mut self, path: &str, whole: bool, span: Span) {
+    pub(super) fn trace_name(&mut self, path: &str, whole: bool, likely: Option<&[Item]>, span: Span) {
         let Some(trail) = &mut self.trail else { return };
         let mut bindings = self.scope.iter().rev();
         if trail.cursor == Some(span) && trail.variables.is_empty() {
@@ -115,7 +115,8 @@ impl Checker<'_> {
         if let Some(binding) = bindings.find(|binding| binding.name == path).filter(|_| !whole) {
             return trail.note(path, span, [of_binding(binding)]);
         }
-        let entries = self.model.names.entries(self.module, path);
+        let mut entries = self.model.names.entries(self.module, path);
+        entries.retain(|entry| likely.is_none_or(|likely| likely.contains(&entry.item)));
         match entries.iter().find(|entry| matches!(entry.item, Item::Macro(_))) {
             Some(hiding) => trail.note(path, span, [of_entry(hiding)]),
             None => {
