@@ -22,6 +22,7 @@ mod scopes;
 mod spec;
 mod tla;
 mod tla_census;
+mod tla_search;
 mod tour;
 
 pub use command::Job;

@@ -61,7 +61,9 @@ impl Spec {
     }
 
     fn read_tla(&mut self, path: &Path, reading: Reading) {
-        match tla::load(path, reading.config, reading.queries, &mut self.sources).map(tla::Program::new) {
+        match tla::load(path, reading.config, reading.queries, &mut self.sources)
+            .map(|model| tla::Program::new(model, &crate::halt::Stop::default()))
+        {
             Ok(Ok(program)) => {
                 self.commands = program.commands.iter().map(|command| command.0.clone()).collect();
                 self.model = Some(Model::Tla(Box::new(program)));

@@ -1,38 +1,55 @@
-//! Answers one command of a TLA+ spec: searches its encoding, and encodes it anew whenever a shape proves too small.
+//! Answers one command of a TLA+ spec: within the bound that was given, or else for any length.
 //!
-//! Invariant: a verdict for some number of states stands only once no escape is that near.
+//! Invariant: with no bound, the only pass is a proof. A search that cannot go on is undecided.
 
 use super::command::{UNBOUNDED, timed};
-use super::{Job, Wanted, portfolio};
-use crate::answer::{Aiger, Answer, Outcome, Scope, Stats, Steps};
+use super::tla_search::{Reached, Search, Verdict, is_decisive};
+use super::{Job, Wanted};
+use crate::answer::{Aiger, Answer, Kind, Outcome, Scope, Stats, Steps};
 use crate::halt::{Halt, Stop};
-use crate::source::Diagnostic;
-use crate::temporal::{Machine, Path, Proof, Prover, Run, Targets, to_aiger};
-use crate::tla::{Constants, Demand, Encoding, Finding, Program, Task};
-use itertools::Either;
+use crate::memory;
+use crate::source::{Diagnostic, Severity};
+use crate::temporal::{Machine, RuledOut, to_aiger};
+use crate::tla::{Constants, Demand, Encoding, Finding, Program, Start, Task};
+use std::time::{Duration, Instant};
 
-const DEFAULT_STATES: u32 = 10;
+/// The search for a fair behaviour gets this long, or as long as the check took.
+const LEAST_TIME_FOR_VACUITY: Duration = Duration::from_secs(2);
 
-fn is_decisive(targets: &Targets, run: &Run) -> bool {
-    targets.decisive.iter().any(|&bit| run.holds(bit, run.state_count() - 1))
+/// How the check ends at one size of the constants.
+enum Conclusion {
+    Violated(Box<Finding>),
+    Holds(Vacuity),
+    /// It can go no deeper, for the reason in this note.
+    Exhausted(Diagnostic),
+}
+
+enum Vacuity {
+    NotVacuous,
+    /// With a note that gives the cause.
+    Vacuous(Diagnostic),
+    Unsettled,
+}
+
+fn give_up(answer: &mut Answer, note: Diagnostic) {
+    answer.outcome = Outcome::Timeout;
+    answer.diagnostics.push(note);
 }
 
 impl Job<'_> {
-    /// The constants and the number of states, with each range of the scope specs this far on.
-    pub(super) fn sizes_of_tla(&self, program: &Program, growth: u32) -> Result<(Constants, u32), Diagnostic> {
-        let (mut constants, mut states) = (Constants::default(), DEFAULT_STATES);
+    /// The constants, with each range of the scope specs this far on, and the most states if there is a bound.
+    pub(super) fn sizes_of_tla(&self, program: &Program, growth: u32) -> Result<(Constants, Option<u32>), Diagnostic> {
+        let mut constants = Constants::default();
+        let mut most = None;
         for (spec, name) in self.options.scopes.iter().flat_map(|spec| spec.names.iter().map(move |name| (spec, name)))
         {
             match &**name {
-                "steps" => {
-                    states = Some(*spec.sizes.end())
-                        .filter(|&most| most > 0)
-                        .ok_or_else(|| Diagnostic::error("a trace has at least one state"))?
-                }
+                "steps" if *spec.sizes.end() == 0 => return Err(Diagnostic::error("a trace has at least one state")),
+                "steps" => most = Some(*spec.sizes.end()),
                 _ => program.resize(name, (spec.sizes.start() + growth).min(*spec.sizes.end()), &mut constants)?,
             }
         }
-        Ok((constants, states))
+        Ok((constants, most.filter(|_| !self.options.prove)))
     }
 
     pub(super) fn check_tla(&self, program: &Program, answer: &mut Answer, stop: &Stop) -> Result<(), Halt> {
@@ -42,171 +59,143 @@ impl Job<'_> {
             );
         }
         let ranges = self.options.scopes.iter().filter(|spec| spec.names != ["steps"]);
-        for growth in 0..=ranges.map(|spec| spec.sizes.end() - spec.sizes.start()).max().unwrap_or(0) {
-            let (constants, states) = self.sizes_of_tla(program, growth)?;
-            let scope = answer.scope.insert(Scope { constants: program.sizes(&constants), ..Scope::default() });
-            let finding = match &program.commands[self.index].1 {
-                Demand::Assumption(formula) => {
-                    answer.vacuous = Some(false);
-                    timed(&mut answer.stats.check, || {
-                        program.refute_assumption(formula, &constants, &self.spec.sources, stop)
-                    })?
+        let last = ranges.map(|spec| spec.sizes.end() - spec.sizes.start()).max().unwrap_or(0);
+        for growth in 0..=last {
+            let (constants, most) = self.sizes_of_tla(program, growth)?;
+            // A length that is ruled out at one size says nothing of the next.
+            let job = if growth == last { *self } else { Job { progress: &drop, ..*self } };
+            match job.check_at_size(program, &constants, most, answer, stop)? {
+                Conclusion::Holds(_) if growth < last => continue,
+                Conclusion::Holds(vacuity) => {
+                    answer.proved = most.is_none();
+                    answer.vacuous = match vacuity {
+                        Vacuity::NotVacuous => Some(false),
+                        Vacuity::Unsettled => None,
+                        Vacuity::Vacuous(note) => {
+                            answer.diagnostics.push(note);
+                            Some(true)
+                        }
+                    };
                 }
-                demand => {
-                    let most = Some(states).filter(|_| !self.options.prove);
-                    scope.steps = Some(Steps { least: 1, most });
-                    let (mut task, endless) = timed(&mut answer.stats.lower, || {
-                        Task::new(program, demand, &constants, most.map(|most| most as usize), stop)
-                    })?;
-                    // A spec that cannot be proved may still have a short counterexample.
-                    if endless.is_some() {
-                        task.restart_within(states as usize)?;
-                    }
-                    match (self.settle_beside_census(&mut task, answer, stop)?, endless) {
-                        (None, Some(endless)) => return Err(endless.into()),
-                        (finding, _) => finding,
-                    }
+                Conclusion::Violated(finding) => {
+                    answer.outcome = Outcome::Sat;
+                    answer.kind = finding.kind;
+                    answer.instance = finding.instance;
+                    answer.diagnostics.extend(finding.error);
                 }
-            };
-            if let Some(Finding { kind, instance, error }) = finding {
-                (answer.outcome, answer.kind, answer.instance, answer.proved) = (Outcome::Sat, kind, instance, false);
-                answer.diagnostics.extend(error);
-                break;
+                Conclusion::Exhausted(note) => give_up(answer, note),
             }
-            answer.proved = self.options.prove;
+            break;
         }
         Ok(())
     }
 
-    /// `pause` is called after each encoding.
-    pub(super) fn settle(
+    fn check_at_size(
         &self,
-        task: &mut Task,
+        program: &Program,
+        constants: &Constants,
+        most: Option<u32>,
         answer: &mut Answer,
-        pause: &dyn Fn(),
         stop: &Stop,
-    ) -> Result<Option<Finding>, Halt> {
-        let (most, mut cleared) = (task.most.unwrap_or(UNBOUNDED), 0);
-        loop {
-            let encoding = timed(&mut answer.stats.translate, || task.encode())?;
-            pause();
-            let quietly = Job { progress: &drop, ..*self };
-            // A lasso is a counterexample whatever the shapes; the finite search then only has to show that none is shorter.
-            let mut lasso = if most == UNBOUNDED {
-                None
-            } else {
-                quietly.find_fair_lasso(&encoding, most, &mut answer.stats, stop)?
-            };
-            let within = lasso.as_ref().map_or(most, |(run, _)| run.state_count() - 1);
-            let reporter = if encoding.system.is_some() && most == UNBOUNDED { &quietly } else { self };
-            let (runs, are_nearest) = reporter.find_paths(
-                &encoding.machine,
-                &encoding.targets,
-                (cleared, within),
-                &mut answer.stats,
-                stop,
-            )?;
-            let (run, loop_start) = match runs.last() {
-                Some(run) if is_decisive(&encoding.targets, run) => (run.clone(), None),
-                Some(run) => {
-                    cleared = if are_nearest { run.state_count() - 1 } else { cleared };
-                    timed(&mut answer.stats.lower, || task.widen(&encoding, &runs))?;
-                    continue;
-                }
-                None => {
-                    if most == UNBOUNDED {
-                        lasso = self.find_fair_lasso(&encoding, most, &mut answer.stats, stop)?;
-                    }
-                    let Some((run, loop_start)) = lasso else {
-                        let mut start =
-                            Path::new(&encoding.machine, true, self.options.solver.single().start(stop), stop)?;
-                        answer.vacuous = Some(!task.has_initial_state && !start.can_hold(encoding.can_start)?);
-                        return Ok(None);
-                    };
-                    (run, Some(loop_start))
-                }
-            };
-            if let finding @ Some(_) =
-                timed(&mut answer.stats.check, || task.review(&encoding, &run, loop_start, &self.spec.sources))?
-            {
-                return Ok(finding);
+    ) -> Result<Conclusion, Halt> {
+        let scope = answer.scope.insert(Scope { constants: program.sizes(constants), ..Scope::default() });
+        match &program.commands[self.index].1 {
+            Demand::Unsupported(error) => Err(error.clone().into()),
+            Demand::Assumption(formula) => {
+                let sources = &self.spec.sources;
+                let finding =
+                    timed(&mut answer.stats.check, || program.refute_assumption(formula, constants, sources, stop))?;
+                Ok(finding.map_or(Conclusion::Holds(Vacuity::NotVacuous), |it| Conclusion::Violated(Box::new(it))))
+            }
+            demand => {
+                scope.steps = Some(Steps { least: 1, most });
+                let task = timed(&mut answer.stats.lower, || Task::new(program, demand, constants, stop))?;
+                self.check_behaviours(task, most.map(|most| most as usize), answer, stop)
             }
         }
     }
 
-    /// The machine's own first state is not counted in `most`.
-    fn find_fair_lasso(
+    fn check_behaviours(
         &self,
-        encoding: &Encoding,
-        most: usize,
-        stats: &mut Stats,
+        mut task: Task,
+        most: Option<usize>,
+        answer: &mut Answer,
         stop: &Stop,
-    ) -> Result<Option<(Run, usize)>, Halt> {
-        let Some(system) = &encoding.system else { return Ok(None) };
-        let lasso = Job { progress: &|length| (self.progress)(length - 1), ..*self }.find_lasso(
-            system,
-            (1, most.saturating_add(1)),
-            stats,
-            stop,
-        )?;
-        Ok(lasso.map(|lasso| (encoding.run_along(&lasso), lasso.loop_start)))
+    ) -> Result<Conclusion, Halt> {
+        let began = Instant::now();
+        let halt = match self.settle_beside_census(&mut task, most, &mut answer.stats) {
+            Ok(Verdict::Violated(finding)) => return Ok(Conclusion::Violated(finding)),
+            Ok(Verdict::Holds(start)) => {
+                task.refuse_view(most)?;
+                let stop = stop.child(Some(began.elapsed().max(LEAST_TIME_FOR_VACUITY)));
+                return self.vacuity(&task, start, &stop).map(Conclusion::Holds);
+            }
+            Err(halt) if most.is_some() => return Err(halt),
+            Err(halt) => halt,
+        };
+        let growth = task.growth();
+        let exhausted = match &halt {
+            Halt::Stopped if stop.is_out_of_memory() && !stop.is_requested() => {
+                let note = Diagnostic::note(format!("going deeper needs more than {}", memory::describe_limit()));
+                Some(
+                    note.at(self.spec.commands[self.index].span)
+                        .help("raise it with `--memory`, or set a bound with `--steps`"),
+                )
+            }
+            Halt::Refused(error) if growth.is_some() => {
+                let message = format!("invar cannot go deeper: {}", error.message);
+                Some(Diagnostic { severity: Severity::Note, message, ..(**error).clone() })
+            }
+            _ => None,
+        };
+        answer.diagnostics.extend(growth);
+        exhausted.map(Conclusion::Exhausted).ok_or(halt)
     }
 
-    /// Also says whether no target is nearer; the prover's path to an escape need not be shortest.
-    fn find_paths(
-        &self,
-        machine: &Machine,
-        targets: &Targets,
-        steps: (usize, usize),
-        stats: &mut Stats,
-        stop: &Stop,
-    ) -> Result<(Vec<Run>, bool), Halt> {
-        let search = |job: &Job, stop: &Stop| {
-            portfolio::solve(job.options.solver, job.cores, machine.gate_count(), stop, |solver, stop: &Stop| {
-                let mut path = Path::new(machine, true, solver, stop)?;
-                Ok((path.shortest(targets, steps, job.progress)?, path.size()))
-            })
-        };
-        let prove = |prover: &Prover| {
-            Ok(match prover.reach(machine, targets.any)? {
-                Proof::Unreachable => Some(Vec::new()),
-                Proof::Reached(run) if is_decisive(targets, &run) || !run.holds(targets.any, run.state_count() - 1) => {
-                    None
-                }
-                Proof::Reached(run) => (run.state_count() <= steps.1).then(|| vec![run]),
-            })
-        };
-        Ok(
-            match timed(&mut stats.solve, || self.search_and_prove(steps.1 == UNBOUNDED, stop, search, prove))?
-                .counted(stats)
-            {
-                Either::Left(runs) => (runs, true),
-                Either::Right(runs) => (runs, false),
-            },
-        )
+    fn vacuity(&self, task: &Task, start: Start, stop: &Stop) -> Result<Vacuity, Halt> {
+        if let Some(note) = task.explain_start(start) {
+            return Ok(Vacuity::Vacuous(note));
+        }
+        let Some((mut fair, note)) = task.for_fair_behaviour(stop) else { return Ok(Vacuity::NotVacuous) };
+        let mut stats = Stats::default();
+        match Search::new(Job { progress: &drop, ..*self }, &mut fair, &mut stats, &|| {}).settle(None) {
+            Ok(Verdict::Violated(finding)) if finding.kind == Kind::Temporal => Ok(Vacuity::NotVacuous),
+            Ok(Verdict::Holds(_)) => Ok(Vacuity::Vacuous(note)),
+            Ok(Verdict::Violated(_)) | Err(Halt::Stopped | Halt::Refused(_)) => Ok(Vacuity::Unsettled),
+            Err(halt) => Err(halt),
+        }
     }
 
     /// The shapes are first widened until no escape is left.
     pub(super) fn circuit_of_tla(&self, program: &Program, answer: &mut Answer, stop: &Stop) -> Result<Aiger, Halt> {
         let (constants, _) = self.sizes_of_tla(program, u32::MAX / 2)?;
-        let demand = &program.commands[self.index].1;
-        if let Demand::Assumption(formula) = demand {
-            let output = program.refute_assumption(formula, &constants, &self.spec.sources, stop)?.is_some().into();
-            return Ok(Aiger { inputs: 0, latches: Vec::new(), ands: Vec::new(), output });
-        }
-        let (mut task, endless) = Task::new(program, demand, &constants, None, stop)?;
-        endless.map_or(Ok(()), Err)?;
+        let mut task = match &program.commands[self.index].1 {
+            Demand::Unsupported(error) => return Err(error.clone().into()),
+            Demand::Assumption(formula) => {
+                let output = program.refute_assumption(formula, &constants, &self.spec.sources, stop)?.is_some().into();
+                return Ok(Aiger { inputs: 0, latches: Vec::new(), ands: Vec::new(), output });
+            }
+            demand => Task::new(program, demand, &constants, stop)?,
+        };
+        task.refuse_view(None)?;
+        task.survey_within(None, &|| {})?;
         loop {
+            if let Some(growth) = task.growth().filter(|_| task.seems_endless) {
+                let error = Diagnostic { severity: Severity::Error, ..growth };
+                return Err(error.help("a circuit has finitely many states; bound it with a CONSTRAINT").into());
+            }
             let encoding = task.encode()?;
-            let (runs, _) =
-                self.find_paths(&encoding.machine, &encoding.shortcomings, (0, UNBOUNDED), &mut answer.stats, stop)?;
+            let Encoding { machine, shortcomings, targets, .. } = &encoding;
+            let reached =
+                self.find_paths(machine, shortcomings, RuledOut::default(), UNBOUNDED, &mut answer.stats, stop)?;
+            let runs = if let Reached::Paths(runs) = reached { runs } else { Vec::new() };
             match (runs.last(), &encoding.system) {
-                (Some(run), _) if !is_decisive(&encoding.shortcomings, run) => task.widen(&encoding, &runs)?,
+                (Some(run), _) if !is_decisive(shortcomings, run) => task.widen(&encoding, &runs, &|| {})?,
                 (Some(run), _) if task.review(&encoding, run, None, &self.spec.sources)?.is_none() => {}
-                (_, None) => return Ok(to_aiger(&encoding.machine, encoding.targets.any)),
+                (_, None) => return Ok(to_aiger(machine, targets.any)),
                 (_, Some(system)) => {
                     let (mut machine, closed) = Machine::reaching_a_loop(system);
-                    let bad = machine.either(closed, encoding.targets.any);
+                    let bad = machine.either(closed, targets.any);
                     return Ok(to_aiger(&machine, bad));
                 }
             }

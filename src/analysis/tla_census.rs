@@ -5,9 +5,10 @@
 use super::Job;
 use super::command::timed;
 use super::portfolio::SolverChoice;
-use crate::answer::Answer;
+use super::tla_search::{Search, Verdict};
+use crate::answer::Stats;
 use crate::halt::{Halt, Stop};
-use crate::tla::{Census, Count, Finding, Task};
+use crate::tla::{Census, Count, Task};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,7 @@ struct Rival<'a> {
     count: Option<Count>,
     began: Instant,
     spent: Duration,
+    progress: &'a (dyn Fn(usize) + Sync),
 }
 
 impl Rival<'_> {
@@ -36,47 +38,56 @@ impl Rival<'_> {
             let share = (self.spent + began.elapsed()).div_duration_f64(of_solvers);
             share < LEAST_SHARE || share * census.outlook() < REACH
         };
+        if !is_worthwhile(&self.census) {
+            return;
+        }
         let limit = of_solvers.mul_f64(MOST_SHARE).saturating_sub(self.spent);
-        self.count = self.census.advance(is_worthwhile, &decided.child(Some(limit)));
+        self.count = self.census.advance(is_worthwhile, self.progress, &decided.child(Some(limit)));
         self.spent += began.elapsed();
-        if let Some(Count::Clear { .. } | Count::Found(_)) = self.count {
+        if let Some(Count::Clear(_) | Count::Found(_)) = self.count {
             decided.request();
         }
     }
 }
 
 impl Job<'_> {
+    /// With no `most`, for any length.
     pub(super) fn settle_beside_census(
         &self,
         task: &mut Task,
-        answer: &mut Answer,
-        stop: &Stop,
-    ) -> Result<Option<Finding>, Halt> {
-        let Some(census) = task.census().filter(|_| self.options.solver == SolverChoice::Auto) else {
-            return self.settle(task, answer, &|| {}, stop);
+        most: Option<usize>,
+        stats: &mut Stats,
+    ) -> Result<Verdict, Halt> {
+        let Some(census) = task.census(most).filter(|_| self.options.solver == SolverChoice::Auto) else {
+            return Search::new(*self, task, stats, &|| {}).settle(most);
         };
-        let rival = Mutex::new(Rival { census, count: None, began: Instant::now(), spent: Duration::ZERO });
-        let decided = stop.child(None);
+        let rival =
+            Rival { census, count: None, began: Instant::now(), spent: Duration::ZERO, progress: self.progress };
+        let rival = Mutex::new(rival);
+        let decided = task.stop.child(None);
         let pause = || rival.try_lock().iter_mut().for_each(|rival| rival.take_turn(&decided));
         let progress = |length| {
             (self.progress)(length);
             pause();
         };
-        let settled = Job { progress: &progress, ..*self }.settle(task, answer, &pause, &decided);
+        let stop = std::mem::replace(&mut task.stop, decided.clone());
+        let settled = Search::new(Job { progress: &progress, ..*self }, task, stats, &pause).settle(most);
+        task.stop = stop;
         let Rival { mut census, mut count, .. } = rival.into_inner().unwrap_or_else(PoisonError::into_inner);
         // What is too large to encode may still have few states.
         if let (Err(Halt::Refused(_)), None) = (&settled, &count) {
-            count = timed(&mut answer.stats.solve, || census.advance(|_| true, stop));
-            stop.check()?;
+            count = timed(&mut stats.solve, || census.advance(|_| true, self.progress, &task.stop));
+            task.stop.check()?;
         }
         match (settled, count) {
-            (Err(Halt::Stopped | Halt::Refused(_)), Some(Count::Clear { has_initial_state })) => {
-                (answer.vacuous, answer.stats.solver) = (Some(!has_initial_state), "enumeration");
-                Ok(None)
+            (Err(Halt::Stopped | Halt::Refused(_)), Some(Count::Clear(start))) => {
+                stats.solver = "enumeration";
+                Ok(Verdict::Holds(start))
             }
             (Err(Halt::Stopped | Halt::Refused(_)), Some(Count::Found(trail))) => {
-                answer.stats.solver = "enumeration";
-                timed(&mut answer.stats.check, || task.confirm(trail, &self.spec.sources))
+                stats.solver = "enumeration";
+                let finding = timed(&mut stats.check, || task.confirm(trail, &self.spec.sources))?;
+                Ok(Verdict::Violated(Box::new(finding.expect("a listing cuts no recursion short"))))
             }
             (settled, _) => settled,
         }

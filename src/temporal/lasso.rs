@@ -9,9 +9,10 @@
 use super::System;
 use super::unroll::Unrolling;
 use crate::circuit::{Bit, CnfSize, Session};
-use crate::halt::{Halt, Stop};
+use crate::halt::{Halt, Poll, Stop};
 use crate::sat::Solver;
 use bitvec::vec::BitVec;
+use itertools::Itertools;
 
 /// The observed bits in each state. After the last state comes the one at `loop_start`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub struct LassoSearch<'a> {
     met: Vec<Vec<Bit>>,
     /// Assumed to make the states so far a lasso; a static system needs nothing.
     closing: Option<Bit>,
+    poll: Poll,
+    /// Never due: for the single bits that a caller asks for.
+    idle_poll: Poll,
 }
 
 impl<'a> LassoSearch<'a> {
@@ -52,12 +56,14 @@ impl<'a> LassoSearch<'a> {
             length: 0,
             met: vec![vec![Bit::FALSE; system.fairness.len()]],
             closing: None,
+            poll: Poll::new(stop),
+            idle_poll: Poll::new(&Stop::default()),
         };
         if system.is_static() {
             search.length = 1;
             search.session.assert(&system.initial)?;
         } else {
-            let initial: Vec<Bit> = system.initial.iter().map(|&bit| search.at(bit, 0)).collect();
+            let initial: Vec<Bit> = system.initial.iter().map(|&bit| search.copy(bit, 0, 0)).try_collect()?;
             search.session.assert(&initial)?;
             search.grow()?;
         }
@@ -78,7 +84,10 @@ impl<'a> LassoSearch<'a> {
 
     /// A bit of the system at a step.
     pub fn at(&mut self, bit: Bit, step: usize) -> Bit {
-        if self.system.is_static() { bit } else { self.copy(bit, step, 0) }
+        if self.system.is_static() {
+            return bit;
+        }
+        self.unrolling.copy(self.session.circuit(), bit, step, 0, &mut self.idle_poll).expect("nothing stops this copy")
     }
 
     /// The observed bit with this index, at a step.
@@ -95,8 +104,12 @@ impl<'a> LassoSearch<'a> {
         Ok(can_grow)
     }
 
-    fn copy(&mut self, bit: Bit, step: usize, lap: u32) -> Bit {
-        self.unrolling.copy(self.session.circuit(), bit, step, lap)
+    fn copy(&mut self, bit: Bit, step: usize, lap: u32) -> Result<Bit, Halt> {
+        self.poll.tick()?;
+        if self.system.is_static() {
+            return Ok(bit);
+        }
+        self.unrolling.copy(self.session.circuit(), bit, step, lap, &mut self.poll)
     }
 
     pub fn in_loop(&mut self, step: usize) -> Bit {
@@ -105,32 +118,34 @@ impl<'a> LassoSearch<'a> {
 
     /// Adds one state.
     pub fn grow(&mut self) -> Result<(), Halt> {
-        let (system, step) = (self.system, self.length);
+        self.poll.tick()?;
+        let system = self.system;
+        let step = self.length;
         let inside = self.in_loop(step);
         let was_inside = if step == 0 { Bit::FALSE } else { self.in_loop(step - 1) };
         let mut facts = vec![self.session.circuit().implies(was_inside, inside)];
         for &invariant in &system.invariants {
-            facts.push(self.copy(invariant, step, 0));
+            facts.push(self.copy(invariant, step, 0)?);
             if !system.timeline.timing(invariant).looks_ahead {
-                facts.push(self.copy(invariant, step + 1, 0));
+                facts.push(self.copy(invariant, step + 1, 0)?);
             }
             for lap in 1..=self.unrolling.last_lap(invariant) {
-                let holds = self.copy(invariant, step, lap);
+                let holds = self.copy(invariant, step, lap)?;
                 facts.push(self.session.circuit().implies(inside, holds));
             }
         }
         let starts_here = self.session.circuit().and(inside, !was_inside);
-        let is_start = self.equals_loop_start(step, 0);
+        let is_start = self.equals_loop_start(step, 0)?;
         facts.push(self.session.circuit().implies(starts_here, is_start));
 
         let mut met = self.met[step].clone();
         for (met, &condition) in met.iter_mut().zip(&system.fairness) {
-            let holds = self.copy(condition, step, u32::MAX);
+            let holds = self.copy(condition, step, u32::MAX)?;
             let circuit = self.session.circuit();
             let counts = circuit.and(inside, holds);
             *met = circuit.or(*met, counts);
         }
-        let returns = self.equals_loop_start(step + 1, 1);
+        let returns = self.equals_loop_start(step + 1, 1)?;
         let circuit = self.session.circuit();
         let (closing, closed) = (circuit.input(), circuit.all(met.iter().copied().chain([inside, returns])));
         facts.push(circuit.implies(closing, closed));
@@ -141,18 +156,18 @@ impl<'a> LassoSearch<'a> {
     }
 
     /// The state at `step` equals the start of the loop, `laps_on` laps later.
-    fn equals_loop_start(&mut self, step: usize, laps_on: u32) -> Bit {
+    fn equals_loop_start(&mut self, step: usize, laps_on: u32) -> Result<Bit, Halt> {
         let mut equalities = Vec::new();
         for &latch in &self.system.latches {
             let last = self.unrolling.last_lap(latch);
             for lap in last.min(1 - laps_on)..=last {
-                let here = self.copy(latch, step, lap);
+                let here = self.copy(latch, step, lap)?;
                 let circuit = self.session.circuit();
                 let start = self.unrolling.at_loop_start(circuit, latch, last.min(lap + laps_on));
                 equalities.push(circuit.iff(here, start));
             }
         }
-        self.session.circuit().all(equalities)
+        Ok(self.session.circuit().all(equalities))
     }
 
     /// A lasso of the current length in which the assumptions hold.
@@ -163,10 +178,10 @@ impl<'a> LassoSearch<'a> {
         let mut lasso = Lasso { states: Vec::new(), loop_start: 0 };
         for step in 0..self.length {
             let values = self.system.observed.iter().map(|&bit| {
-                let copy = self.at(bit, step);
-                self.session.value(copy)
+                let copy = self.copy(bit, step, 0)?;
+                Ok(self.session.value(copy))
             });
-            lasso.states.push(values.collect());
+            lasso.states.push(values.collect::<Result<_, Halt>>()?);
             let inside = self.in_loop(step);
             lasso.loop_start += usize::from(!self.session.value(inside));
         }
@@ -181,8 +196,12 @@ impl<'a> LassoSearch<'a> {
         let mut unreached = self.system.goals.clone();
         loop {
             self.refute_on_prefix(&mut unreached)?;
-            if let Some(lasso) = self.solve(&[])? {
-                return Ok(Some(lasso.unrolled_to(least)));
+            if let Some(mut lasso) = self.solve(&[])? {
+                for length in lasso.states.len() + 1..=least {
+                    self.poll.tick()?;
+                    lasso = lasso.unrolled_to(length);
+                }
+                return Ok(Some(lasso));
             }
             let Some(closing) = self.closing.filter(|_| self.length < most) else { return Ok(None) };
             refuted(self.length);
@@ -196,7 +215,7 @@ impl<'a> LassoSearch<'a> {
     /// easier question, and its answer helps at every later length.
     fn refute_on_prefix(&mut self, unreached: &mut Vec<Bit>) -> Result<(), Halt> {
         for goal in std::mem::take(unreached) {
-            let reached = self.at(goal, self.length - 1);
+            let reached = self.copy(goal, self.length - 1, 0)?;
             if !self.session.solve(&[reached])? {
                 self.session.assert(&[!reached])?;
                 unreached.push(goal);
@@ -214,7 +233,7 @@ impl<'a> LassoSearch<'a> {
         let mut pairs: Vec<_> = self.met[step].iter().copied().zip(self.met[step + 1].iter().copied()).collect();
         for &latch in &self.system.latches {
             for lap in 0..=self.unrolling.last_lap(latch) {
-                pairs.push((self.copy(latch, step, lap), self.copy(latch, step + 1, lap)));
+                pairs.push((self.copy(latch, step, lap)?, self.copy(latch, step + 1, lap)?));
             }
         }
         let circuit = self.session.circuit();

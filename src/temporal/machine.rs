@@ -5,6 +5,7 @@
 use super::timeline::Signal;
 use super::{System, Timeline};
 use crate::circuit::{Bit, Circuit, Gate};
+use crate::halt::{Halt, Poll, Stop};
 use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 
@@ -146,8 +147,9 @@ impl Machine {
     }
 
     /// The path on which the first choices have these values. The others are false, as is a latch that may start with either value.
-    pub fn replay(&self, choices: &[BitVec]) -> Run {
+    pub fn replay(&self, choices: &[BitVec], stop: &Stop) -> Result<Run, Halt> {
         let mut run = Run(Vec::new());
+        let mut poll = Poll::new(stop);
         for (time, chosen) in choices.iter().enumerate() {
             let mut values: BitVec = BitVec::repeat(false, self.circuit.node_count());
             for latch in &self.latches {
@@ -158,12 +160,13 @@ impl Machine {
             }
             self.choices.iter().zip(chosen).for_each(|(choice, value)| values.set(choice.node(), *value));
             for gate in (0..values.len()).map(Bit::of_node).filter(|&bit| self.circuit.gate(bit) != Gate::Input) {
+                poll.tick()?;
                 let value = self.circuit.evaluate(gate, |operand| values[operand.node()] != operand.is_negated());
                 values.set(gate.node(), value);
             }
             run.0.push(values);
         }
-        run
+        Ok(run)
     }
 
     /// Ascending, so those of the circuit that the machine was made from come first.

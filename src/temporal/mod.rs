@@ -24,7 +24,7 @@ pub use aiger::to_aiger;
 pub use lasso::{Lasso, LassoSearch};
 pub use listing::Listing;
 pub use machine::{Machine, Run};
-pub use path::{Path, Targets};
+pub use path::{Path, RuledOut, Targets};
 pub use proof::{Proof, Prover};
 pub use system::System;
 pub use timeline::Timeline;

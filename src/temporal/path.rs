@@ -5,11 +5,15 @@
 
 use super::{Machine, Run};
 use crate::circuit::{Bit, CnfSize, Gate, Session};
-use crate::halt::{Halt, Stop};
+use crate::halt::{Halt, Poll, Stop};
 use crate::sat::Solver;
 use bitvec::vec::BitVec;
 use itertools::Itertools;
 use smallvec::SmallVec;
+
+/// A latch that was never needed is copied through all earlier states at once, on as much stack as that takes.
+const STACK_RESERVE: usize = 1 << 20;
+const STACK_SEGMENT: usize = 32 << 20;
 
 pub struct Path<'a> {
     machine: &'a Machine,
@@ -18,6 +22,7 @@ pub struct Path<'a> {
     copies: Vec<Vec<Option<Bit>>>,
     is_from_start: bool,
     stop: Stop,
+    poll: Poll,
 }
 
 /// What a search looks for.
@@ -32,6 +37,15 @@ pub struct Targets {
     pub any: Bit,
 }
 
+/// What is known before a search: none of `bits` holds after fewer than `steps` steps.
+///
+/// The search asserts this unchecked, so a wrong claim removes paths.
+#[derive(Clone, Copy, Default)]
+pub struct RuledOut<'a> {
+    pub bits: &'a [Bit],
+    pub steps: usize,
+}
+
 impl<'a> Path<'a> {
     /// A path of one state, which is any state unless `is_from_start`.
     pub fn new(machine: &'a Machine, is_from_start: bool, solver: Box<dyn Solver>, stop: &Stop) -> Result<Self, Halt> {
@@ -41,6 +55,7 @@ impl<'a> Path<'a> {
             copies: Vec::new(),
             is_from_start,
             stop: stop.clone(),
+            poll: Poll::new(stop),
         };
         path.add_state()?;
         Ok(path)
@@ -57,7 +72,7 @@ impl<'a> Path<'a> {
 
     /// Of the last state.
     pub fn assert(&mut self, bit: Bit) -> Result<(), Halt> {
-        let copy = self.last(bit);
+        let copy = self.last(bit)?;
         self.session.assert(&[copy])
     }
 
@@ -67,47 +82,52 @@ impl<'a> Path<'a> {
         self.add_state()
     }
 
-    pub(super) fn last(&mut self, bit: Bit) -> Bit {
+    pub(super) fn last(&mut self, bit: Bit) -> Result<Bit, Halt> {
         self.at(bit, self.copies.len() - 1)
     }
 
     /// Whether the bit can hold in the last state.
     pub fn can_hold(&mut self, bit: Bit) -> Result<bool, Halt> {
-        let copy = self.last(bit);
+        let copy = self.last(bit)?;
         Ok(copy != Bit::FALSE && self.session.solve(&[copy])?)
     }
 
-    fn at(&mut self, bit: Bit, state: usize) -> Bit {
-        let copy = self.copies[state][bit.node()].unwrap_or_else(|| self.copy(bit, state));
+    fn at(&mut self, bit: Bit, state: usize) -> Result<Bit, Halt> {
+        let copy = match self.copies[state][bit.node()] {
+            Some(copy) => copy,
+            None => self.copy(bit, state)?,
+        };
         self.copies[state][bit.node()] = Some(copy);
-        copy.negated_if(bit.is_negated())
+        Ok(copy.negated_if(bit.is_negated()))
     }
 
-    fn copy(&mut self, bit: Bit, state: usize) -> Bit {
+    fn copy(&mut self, bit: Bit, state: usize) -> Result<Bit, Halt> {
+        self.poll.tick()?;
         let machine = self.machine;
-        let (gate, mut copies) = (machine.circuit.gate(bit), SmallVec::<[Bit; 8]>::new());
+        let gate = machine.circuit.gate(bit);
         if let Some(latch) =
             machine.latch_index(bit).filter(|_| gate == Gate::Input).map(|index| machine.latches[index])
         {
             match (state, latch.initial) {
-                (0, Some(value)) if self.is_from_start => return value.into(),
+                (0, Some(value)) if self.is_from_start => return Ok(value.into()),
                 (0, _) => {}
-                _ => return self.at(latch.next, state - 1),
+                _ => return stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || self.at(latch.next, state - 1)),
             }
         }
+        let mut copies = SmallVec::<[Bit; 8]>::new();
         for &operand in machine.circuit.operands(bit) {
             let is_unselected = gate == Gate::Select && copies.len() % 2 == 1 && copies.last() == Some(&Bit::FALSE);
-            copies.push(if is_unselected { Bit::FALSE } else { self.at(operand, state) });
+            copies.push(if is_unselected { Bit::FALSE } else { self.at(operand, state)? });
             if gate == Gate::And && copies.last() == Some(&Bit::FALSE) {
-                return Bit::FALSE;
+                return Ok(Bit::FALSE);
             }
         }
-        self.session.circuit().rebuild(gate, &copies)
+        Ok(self.session.circuit().rebuild(gate, &copies))
     }
 
     /// A path on which one of the bits holds in the last state.
     fn reach_any(&mut self, bits: &[Bit]) -> Result<Option<Run>, Halt> {
-        let copies = bits.iter().map(|&bit| self.last(bit)).collect_vec();
+        let copies: Vec<Bit> = bits.iter().map(|&bit| self.last(bit)).try_collect()?;
         let any = self.session.circuit().any(copies);
         if any == Bit::FALSE || !self.session.solve(&[any])? {
             return Ok(None);
@@ -119,23 +139,23 @@ impl<'a> Path<'a> {
                 .map(|choice| copies[choice.node()].is_some_and(|copy| self.session.value(copy)))
                 .collect()
         };
-        Ok(Some(self.machine.replay(&self.copies.iter().map(&mut chosen).collect_vec())))
+        self.machine.replay(&self.copies.iter().map(&mut chosen).collect_vec(), &self.stop).map(Some)
     }
 
-    /// The shortest paths to the targets, of at most `most` steps. None is nearer than `least`.
+    /// The shortest paths to the targets, of at most `most` steps.
     /// A path to a decisive target comes last. `refuted` hears of each number of steps that is ruled out.
     pub fn shortest(
         &mut self,
         targets: &Targets,
-        (least, most): (usize, usize),
+        known: RuledOut,
+        most: usize,
         refuted: &dyn Fn(usize),
     ) -> Result<Vec<Run>, Halt> {
         let (all, mut runs) = ([&targets.decisive[..], &targets.others].concat(), Vec::new());
         for steps in (0..=most).take_while(|_| targets.any != Bit::FALSE) {
             let mut open = if steps == most { all[..targets.in_last_state].to_vec() } else { all.clone() };
-            while steps >= least
-                && let Some(run) = self.reach_any(&open)?
-            {
+            open.retain(|bit| steps >= known.steps || !known.bits.contains(bit));
+            while let Some(run) = self.reach_any(&open)? {
                 let before = open.len();
                 match targets.decisive.iter().position(|&bit| open.contains(&bit) && run.holds(bit, steps)) {
                     Some(best) => open = targets.decisive[..best].to_vec(),

@@ -85,6 +85,7 @@ impl<'a> Pdr<'a> {
         for level in 0..self.lemmas.len() {
             self.add_switch()?;
             for cube in &self.lemmas[level] {
+                self.stop.check()?;
                 self.session.assert_any(cube.iter().map(|&bit| !bit).chain([!self.switches[level]]))?;
             }
         }
@@ -249,12 +250,12 @@ impl<'a> Pdr<'a> {
     fn block(&mut self, first: Obligation) -> Result<Option<Run>, Halt> {
         let (mut obligations, mut queue) = (vec![first], BinaryHeap::from([(Reverse(self.top()), 0)]));
         while let Some((Reverse(level), index)) = queue.pop() {
+            self.stop.check()?;
             let cube = obligations[index].cube.clone();
             if level == 0 || !self.is_off_start(&cube) {
                 let path = std::iter::successors(Some(index), |&index| obligations[index].successor);
-                return Ok(Some(
-                    self.machine.replay(&path.map(|index| obligations[index].choices.clone()).collect_vec()),
-                ));
+                let choices = path.map(|index| obligations[index].choices.clone()).collect_vec();
+                return self.machine.replay(&choices, self.stop).map(Some);
             }
             let known =
                 (level..=self.top()).rfind(|&level| self.lemmas[level].iter().any(|lemma| subsumes(lemma, &cube)));
@@ -278,6 +279,7 @@ impl<'a> Pdr<'a> {
         self.lemmas.push(Vec::new());
         self.add_switch()?;
         for level in 1..self.top() {
+            self.stop.check()?;
             for cube in self.lemmas[level].clone() {
                 if self.lemmas[level].contains(&cube)
                     && let Some(part) = self.blocked_part(&cube, level + 1)?

@@ -43,7 +43,7 @@ impl Prover<'_> {
                 }
                 for cube in lemmas.iter().map(|cube| &cube[..]).chain([&[bad][..]]) {
                     (self.pace)();
-                    let bits = cube.iter().map(|&bit| path.last(bit)).collect_vec();
+                    let bits: Vec<Bit> = cube.iter().map(|&bit| path.last(bit)).try_collect()?;
                     if (is_base || state == depth) && !bits.contains(&Bit::FALSE) && path.session.solve(&bits)? {
                         return Ok(false);
                     }

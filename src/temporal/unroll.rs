@@ -9,6 +9,7 @@
 use super::System;
 use super::timeline::Signal;
 use crate::circuit::{Bit, Circuit, Gate};
+use crate::halt::{Halt, Poll};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -45,40 +46,58 @@ impl<'a> Unrolling<'a> {
         *self.at_loop_start.entry((latch.node(), lap)).or_insert_with(|| circuit.input())
     }
 
-    pub fn copy(&mut self, circuit: &mut Circuit, bit: Bit, step: usize, lap: u32) -> Bit {
+    pub fn copy(
+        &mut self,
+        circuit: &mut Circuit,
+        bit: Bit,
+        step: usize,
+        lap: u32,
+        poll: &mut Poll,
+    ) -> Result<Bit, Halt> {
         let system = self.system;
         if system.is_static() || !system.timeline.timing(bit).varies {
-            return bit;
+            return Ok(bit);
         }
-        let (node, lap) = (bit.node() as u32, lap.min(self.last_lap(bit)));
+        let node = bit.node() as u32;
+        let lap = lap.min(self.last_lap(bit));
         if let Some(copy) = self.copies.get(&(step, lap)).and_then(|copies| copies.get(&node)) {
-            return copy.negated_if(bit.is_negated());
+            return Ok(copy.negated_if(bit.is_negated()));
         }
+        poll.tick()?;
         let copy = match system.circuit.gate(bit) {
-            Gate::Input => self.copy_signal(circuit, bit, step, lap),
+            Gate::Input => self.copy_signal(circuit, bit, step, lap, poll)?,
             gate => {
-                let operands = system.circuit.operands(bit).iter();
-                let operands: SmallVec<[Bit; 8]> = operands.map(|&bit| self.copy(circuit, bit, step, lap)).collect();
+                let mut operands = SmallVec::<[Bit; 8]>::new();
+                for &operand in system.circuit.operands(bit) {
+                    operands.push(self.copy(circuit, operand, step, lap, poll)?);
+                }
                 circuit.rebuild(gate, &operands)
             }
         };
         self.copies.entry((step, lap)).or_default().insert(node, copy);
-        copy.negated_if(bit.is_negated())
+        Ok(copy.negated_if(bit.is_negated()))
     }
 
-    fn copy_signal(&mut self, circuit: &mut Circuit, input: Bit, step: usize, lap: u32) -> Bit {
-        match (self.system.timeline.signal(input), step, lap) {
-            (Some(Signal::Next(now)), _, _) => self.copy(circuit, now, step + 1, lap),
+    fn copy_signal(
+        &mut self,
+        circuit: &mut Circuit,
+        input: Bit,
+        step: usize,
+        lap: u32,
+        poll: &mut Poll,
+    ) -> Result<Bit, Halt> {
+        Ok(match (self.system.timeline.signal(input), step, lap) {
+            (Some(Signal::Next(now)), _, _) => self.copy(circuit, now, step + 1, lap, poll)?,
             (Some(Signal::Before(_)), 0, 0) => Bit::FALSE,
             (Some(Signal::Before(_)), 0, _) => self.at_loop_start(circuit, input, lap),
-            (Some(Signal::Before(earlier)), _, 0) => self.copy(circuit, earlier, step - 1, 0),
+            (Some(Signal::Before(earlier)), _, 0) => self.copy(circuit, earlier, step - 1, 0, poll)?,
             (Some(Signal::Before(earlier)), _, _) => {
                 let inside = self.in_loop(circuit, step - 1);
-                let earlier = self.copy(circuit, earlier, step - 1, lap);
+                let earlier = self.copy(circuit, earlier, step - 1, lap, poll)?;
                 let on_entry = self.at_loop_start(circuit, input, lap);
                 circuit.ite(inside, earlier, on_entry)
             }
             _ => circuit.input(),
-        }
+        })
     }
 }

@@ -10,7 +10,7 @@ use super::model::Expr;
 use super::program::Duties;
 use super::review::Trail;
 use super::survey::{as_state, as_values};
-use super::{Constants, Program, Task};
+use super::{Constants, Program, Start, Task};
 use crate::answer::Datum;
 use crate::circuit::Bit;
 use crate::halt::{Halt, Stop};
@@ -22,9 +22,7 @@ const MAX_STATES: usize = 1_000_000;
 const LEVELS_OF_PROOF: usize = 4;
 
 pub enum Count {
-    Clear {
-        has_initial_state: bool,
-    },
+    Clear(Start),
     Found(Trail),
     /// The states are too many, or cannot be listed.
     Abandoned,
@@ -45,6 +43,7 @@ pub struct Census<'a> {
     level: (usize, usize),
     /// The best target in this level so far.
     found: Option<Trail>,
+    start: Start,
 }
 
 /// Why a visit ends early.
@@ -75,17 +74,18 @@ fn holds(evaluator: &mut Evaluator, formulas: &[Expr], scope: &Scope) -> Result<
 
 impl<'a> Task<'a> {
     /// `None` if the demand is not one of safety.
-    pub fn census(&self) -> Option<Census<'a>> {
+    pub fn census(&self, most: Option<usize>) -> Option<Census<'a>> {
         self.duties.violation.is_none().then(|| Census {
             program: self.program,
             constants: self.constants,
             duties: self.duties.clone(),
-            most: self.most,
+            most,
             states: [((Vec::new(), false), 0)].into_iter().collect(),
             values: FxHashSet::default(),
             visited: 0,
             level: (0, 1),
             found: None,
+            start: Start::Impossible,
         })
     }
 }
@@ -99,7 +99,13 @@ impl Census<'_> {
     }
 
     /// Goes on while `may_go_on` says so. `None` if there is more to do.
-    pub fn advance(&mut self, may_go_on: impl Fn(&Self) -> bool, stop: &Stop) -> Option<Count> {
+    /// `refuted` hears of each number of states that is ruled out.
+    pub fn advance(
+        &mut self,
+        may_go_on: impl Fn(&Self) -> bool,
+        refuted: &dyn Fn(usize),
+        stop: &Stop,
+    ) -> Option<Count> {
         let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Hinted(Vec::new()), stop);
         while may_go_on(self) {
             match self.visit(&mut evaluator) {
@@ -116,9 +122,9 @@ impl Census<'_> {
             self.visited += 1;
             if self.visited == self.level.1 {
                 if self.found.is_some() || self.visited == self.states.len() {
-                    let clear = Count::Clear { has_initial_state: self.states.len() > 1 };
-                    return Some(self.found.take().map_or(clear, Count::Found));
+                    return Some(self.found.take().map_or(Count::Clear(self.start), Count::Found));
                 }
+                refuted(self.level.0);
                 self.level = (self.level.0 + 1, self.states.len());
             }
         }
@@ -134,6 +140,7 @@ impl Census<'_> {
     }
 
     fn visit(&mut self, evaluator: &mut Evaluator) -> Result<(), Break> {
+        evaluator.poll().map_err(Halt::from)?;
         let (model, duties, is_start) = (&self.program.model, &self.duties, self.visited == 0);
         let (values, came_lawfully) = &self.states.keys()[self.visited];
         let (formula, scope) = match is_start {
@@ -144,7 +151,11 @@ impl Census<'_> {
             return Err(Break::Target(BAD_STATE, None));
         }
         if !(is_start || holds(evaluator, &model.constraints, &scope)? && *came_lawfully) {
+            self.start = self.start.max(Start::Excluded);
             return Ok(());
+        }
+        if !is_start {
+            self.start = Start::Explored;
         }
         let branches = faultless(evaluator.attempt(|this| this.successors(formula, &scope))?)?.unwrap_or_default();
         if branches.is_empty() && !is_start && duties.progress.is_some() {
@@ -152,6 +163,7 @@ impl Census<'_> {
         }
         let (is_last, mut bad_step) = (Some(self.level.0) == self.most, None);
         for branch in branches {
+            evaluator.poll().map_err(Halt::from)?;
             let values = as_values(&branch.state).filter(|_| branch.guard == Bit::TRUE).ok_or(Break::Unlistable)?;
             let (demands, constraints, step) = match is_start {
                 true => (&duties.initial, &[][..], evaluator.scope_of(&branch.state)),

@@ -17,7 +17,7 @@ pub struct Config {
     pub checks_deadlock: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Specification,
     Init,
@@ -26,8 +26,12 @@ pub enum Role {
     Property,
     Constraint,
     ActionConstraint,
-    /// It affects only how TLC searches or prints.
-    Ignored,
+    /// TLC merges the states that agree on it. Without it, every state that TLC visits is still visited.
+    View,
+    /// It only narrows TLC's search, guides its simulation, or changes what it prints. With its keyword.
+    Ignored(&'static str),
+    /// A check that invar cannot make, with its keyword.
+    Unsupported(&'static str),
 }
 
 #[derive(Debug)]
@@ -60,9 +64,10 @@ const ROLES: &[(&str, Role)] = &[
     ("PROPERTY", Role::Property), ("PROPERTIES", Role::Property),
     ("CONSTRAINT", Role::Constraint), ("CONSTRAINTS", Role::Constraint),
     ("ACTION_CONSTRAINT", Role::ActionConstraint), ("ACTION_CONSTRAINTS", Role::ActionConstraint),
-    ("SYMMETRY", Role::Ignored), ("VIEW", Role::Ignored), ("ALIAS", Role::Ignored),
-    ("POSTCONDITION", Role::Ignored), ("POSTCONDITIONS", Role::Ignored),
-    ("_PERIODIC", Role::Ignored), ("_RL_REWARD", Role::Ignored), ("_POSSIBLE", Role::Ignored),
+    ("VIEW", Role::View), ("SYMMETRY", Role::Ignored("SYMMETRY")), ("ALIAS", Role::Ignored("ALIAS")),
+    ("_RL_REWARD", Role::Ignored("_RL_REWARD")),
+    ("POSTCONDITION", Role::Unsupported("POSTCONDITION")), ("POSTCONDITIONS", Role::Unsupported("POSTCONDITION")),
+    ("_PERIODIC", Role::Unsupported("_PERIODIC")), ("_POSSIBLE", Role::Unsupported("_POSSIBLE")),
 ];
 const CHECK_DEADLOCK: &str = "CHECK_DEADLOCK";
 

@@ -12,7 +12,7 @@ use super::model::Expr;
 use super::registers::{Reader, Writer};
 use super::value::Value;
 use crate::circuit::Bit;
-use crate::halt::Halt;
+use crate::halt::{Halt, Stop};
 use crate::source::Span;
 use crate::temporal::{Lasso, Machine, Run, System, Targets};
 use itertools::Itertools;
@@ -29,7 +29,9 @@ pub struct Encoding {
     /// Just the targets that may be the encoding's own fault: errors, and the escapes.
     pub shortcomings: Targets,
     /// Holds in the machine's first state if the spec has an initial one.
-    pub can_start: Bit,
+    pub(super) can_start: Bit,
+    /// Holds in a state of the spec that is within the constraints.
+    pub(super) is_explored: Bit,
     /// Its traces are the fair behaviours that break the demand.
     pub system: Option<System>,
     /// The system observes this many of the machine's choices first.
@@ -43,8 +45,14 @@ pub struct Encoding {
 
 impl Encoding {
     /// The machine's run along a trace of the system.
-    pub fn run_along(&self, lasso: &Lasso) -> Run {
-        self.machine.replay(&lasso.states.iter().map(|bits| bits[..self.choice_count].to_bitvec()).collect_vec())
+    pub fn run_along(&self, lasso: &Lasso, stop: &Stop) -> Result<Run, Halt> {
+        let choices = lasso.states.iter().map(|bits| bits[..self.choice_count].to_bitvec()).collect_vec();
+        self.machine.replay(&choices, stop)
+    }
+
+    /// The targets that mean the same in every encoding of the task. An error does not: wider shapes can cut a recursion short.
+    pub fn violations(&self) -> [Bit; 2] {
+        [BAD_STATE, BAD_STEP].map(|target| self.targets.decisive[target])
     }
 }
 
@@ -100,44 +108,44 @@ impl Builder<'_> {
         Ok(Move { state, is_possible: self.all([guard, !fault]), is_stutter, fault, row, escapes })
     }
 
-    /// `first` is given for a formula that is read in the machine's own first state, and holds in the state after that.
+    /// With `is_at_top`, it is read in the machine's own first state, and speaks of the state after that.
     fn temporal(
         &mut self,
         formula: &Ltl,
-        first: Option<Bit>,
+        is_at_top: bool,
         leaf: &mut impl FnMut(&mut Self, &Expr, bool) -> Result<Bit, Halt>,
     ) -> Result<Bit, Halt> {
-        let (body, counts) = match formula {
-            Ltl::Not(inner) => return Ok(!self.temporal(inner, first, leaf)?),
+        Ok(match formula {
+            Ltl::Not(inner) => !self.temporal(inner, is_at_top, leaf)?,
             Ltl::All(parts) => {
-                let parts: Vec<Bit> = parts.iter().map(|part| self.temporal(part, first, leaf)).try_collect()?;
-                return Ok(self.evaluator.circuit.all(parts));
+                let parts: Vec<Bit> = parts.iter().map(|part| self.temporal(part, is_at_top, leaf)).try_collect()?;
+                self.evaluator.circuit.all(parts)
             }
-            Ltl::Leaf { formula, is_action } => match (leaf(self, formula, *is_action)?, first) {
-                (holds, Some(first)) => (holds, first),
-                (holds, None) => return Ok(holds),
-            },
-            // "Infinitely often" is the same from any state.
+            // No latch may tell the spec's first state from a later visit to it, or no loop could return there.
+            Ltl::Leaf { formula, is_action } if is_at_top => {
+                let holds = leaf(self, formula, *is_action)?;
+                let goal = self.all([self.has_started, holds]);
+                self.evaluator.timeline.until(&mut self.evaluator.circuit, !self.has_started, goal)
+            }
+            Ltl::Leaf { formula, is_action } => leaf(self, formula, *is_action)?,
             Ltl::Always(inner) => {
+                // "Infinitely often" is the same from any state.
                 let is_recurring = matches!(&**inner, Ltl::Not(denied) if matches!(**denied, Ltl::Always(_)));
-                (
-                    self.temporal(inner, None, leaf)?,
-                    if first.is_none() || is_recurring { Bit::TRUE } else { self.has_started },
-                )
+                let counts = if is_at_top && !is_recurring { self.has_started } else { Bit::TRUE };
+                let body = self.temporal(inner, false, leaf)?;
+                let body = self.evaluator.circuit.implies(counts, body);
+                self.evaluator.timeline.always(&mut self.evaluator.circuit, body)
             }
-        };
-        let body = self.evaluator.circuit.implies(counts, body);
-        Ok(self.evaluator.timeline.always(&mut self.evaluator.circuit, body))
+        })
     }
 }
 
 impl Task<'_> {
     pub fn encode(&self) -> Result<Encoding, Halt> {
         let (model, duties) = (&self.program.model, &self.duties);
-        let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Symbolic, self.stop);
+        let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Symbolic, &self.stop);
         evaluator.recursion_limit = self.recursion_limit;
-        let [has_started, is_first, came_unlawfully] =
-            [(); 3].map(|()| evaluator.timeline.state(&mut evaluator.circuit));
+        let [has_started, came_unlawfully] = [(); 2].map(|()| evaluator.timeline.state(&mut evaluator.circuit));
         let mut reader = Reader { evaluator: &mut evaluator, registers: Vec::new() };
         let now: State = self.shapes.iter().map(|shape| reader.value(shape).map(Some)).try_collect()?;
         let registers = reader.registers;
@@ -169,11 +177,8 @@ impl Task<'_> {
         let mut leaf = |builder: &mut Builder, formula: &Expr, is_action| {
             Ok(builder.judge(std::slice::from_ref(formula), &step, if is_action { steps } else { is_explored })?.0)
         };
-        let violation = duties
-            .violation
-            .as_ref()
-            .map(|formula| builder.temporal(formula, Some(is_first), &mut leaf))
-            .transpose()?;
+        let violation =
+            duties.violation.as_ref().map(|formula| builder.temporal(formula, true, &mut leaf)).transpose()?;
 
         let Builder {
             evaluator: Evaluator { mut circuit, mut timeline, background, picks, has_cut_recursion, .. },
@@ -185,7 +190,6 @@ impl Task<'_> {
             timeline.drive(register, circuit.ite(has_started, later, first));
         }
         timeline.drive(has_started, Bit::TRUE);
-        timeline.drive(is_first, !has_started);
         timeline.drive(came_unlawfully, circuit.all([has_started, !next.is_stutter, !is_lawful]));
         let escapes =
             init.escapes.iter().map(|&bit| (begins, bit)).chain(next.escapes.iter().map(|&bit| (moves_on, bit)));
@@ -207,7 +211,9 @@ impl Task<'_> {
             let is_possible = circuit.or(begins, later);
             circuit.all([is_possible, !has_escaped, !decisive[ERROR]])
         });
+        self.stop.check()?;
         let machine = Machine::new(circuit.clone(), &timeline, finite_step, background);
+        self.stop.check()?;
         let choices = machine.choices().iter().copied().take_while(|choice| choice.node() < circuit.node_count());
         // A loop must bring back every register, even one that nothing reads.
         let observed = choices.chain(registers.iter().copied()).chain([has_started]).collect_vec();
@@ -224,6 +230,7 @@ impl Task<'_> {
             targets,
             shortcomings,
             can_start: begins,
+            is_explored,
             system,
             choice_count,
             now,

@@ -98,21 +98,27 @@ impl Part {
         parameters.iter().copied().zip(arguments.iter().map(closed)).collect()
     }
 
+    /// What a name, a call or a `LET` stands for.
+    pub fn unfolded_once(&self, program: &Program) -> Option<Part> {
+        Some(match &self.expr.form {
+            Form::Let(values, body) => self.child(body).with(values.clone()),
+            Form::Call(id, arguments) => {
+                let definition = &program.model.definitions[*id];
+                Part::whole(&definition.body).with(self.arguments(&definition.parameters, arguments))
+            }
+            Form::Local(local, arguments) if let Some(value) = self.value_of(*local) => match &value.expr.form {
+                Form::Lambda(parameters, body) => value.child(body).with(self.arguments(parameters, arguments)),
+                _ => value,
+            },
+            _ => return None,
+        })
+    }
+
     /// Through names, calls and `LET`s.
     pub fn unfolded(mut self, program: &Program) -> Part {
         for _ in 0..MAX_UNFOLDINGS {
-            self = match &self.expr.form {
-                Form::Let(values, body) => self.child(body).with(values.clone()),
-                Form::Call(id, arguments) => {
-                    let definition = &program.model.definitions[*id];
-                    Part::whole(&definition.body).with(self.arguments(&definition.parameters, arguments))
-                }
-                Form::Local(local, arguments) if let Some(value) = self.value_of(*local) => match &value.expr.form {
-                    Form::Lambda(parameters, body) => value.child(body).with(self.arguments(parameters, arguments)),
-                    _ => value,
-                },
-                _ => break,
-            };
+            let Some(inner) = self.unfolded_once(program) else { break };
+            self = inner;
         }
         self
     }
@@ -150,6 +156,7 @@ pub fn unsupported(part: &Part, cause: &str) -> Trouble {
 impl Splitter<'_, '_> {
     /// `None` if it is no temporal formula.
     fn temporal(&mut self, part: &Part) -> Eval<Option<Part>> {
+        self.evaluator.poll()?;
         self.parts += 1;
         if self.parts > MAX_PARTS || stacker::remaining_stack().is_some_and(|left| left < 1 << 20) {
             return Err(unsupported(
@@ -160,7 +167,7 @@ impl Splitter<'_, '_> {
         Ok((part.level(self.program) == Level::Temporal).then(|| part.clone().unfolded(self.program)))
     }
 
-    fn constant(&mut self, part: &Part) -> Eval<super::value::Value> {
+    pub fn constant(&mut self, part: &Part) -> Eval<super::value::Value> {
         if part.level(self.program) > Level::Constant {
             return Err(unsupported(part, "a quantifier around a temporal formula needs a constant set"));
         }
@@ -174,7 +181,7 @@ impl Splitter<'_, '_> {
     }
 
     /// The body, for each choice of members.
-    fn instances(&mut self, binder: &Part, bounds: &[Bound], body: &Expr) -> Eval<Vec<Part>> {
+    pub fn instances(&mut self, binder: &Part, bounds: &[Bound], body: &Expr) -> Eval<Vec<Part>> {
         let mut parts = vec![binder.child(body)];
         for bound in bounds {
             let set = self.constant(&binder.child(&bound.set))?;

@@ -3,8 +3,9 @@
 //! Invariant: a level is never too low, given that locals count as constants.
 
 use super::model::{Form, Model, Node, Op};
+use crate::halt::{Halt, Stop};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Level {
     #[default]
     Constant,
@@ -13,21 +14,34 @@ pub enum Level {
     Temporal,
 }
 
+impl Level {
+    /// The least level of an application of the operator.
+    pub fn of_operator(op: Op) -> Level {
+        match op {
+            Op::Enabled => Level::State,
+            Op::Prime | Op::Unchanged | Op::Compose | Op::Square | Op::Angle => Level::Action,
+            Op::Always | Op::Eventually | Op::LeadsTo | Op::WeakFairness | Op::StrongFairness => Level::Temporal,
+            _ => Level::Constant,
+        }
+    }
+}
+
 /// Of each definition.
 #[derive(Debug)]
 pub struct Levels(Vec<Level>);
 
 impl Levels {
-    pub fn new(model: &Model) -> Levels {
+    pub fn new(model: &Model, stop: &Stop) -> Result<Levels, Halt> {
         let mut levels = Levels(vec![Level::Constant; model.definitions.len()]);
         let mut has_risen = true;
         while std::mem::take(&mut has_risen) {
+            stop.check()?;
             for (index, definition) in model.definitions.iter().enumerate() {
                 let level = levels.afresh(&definition.body);
                 has_risen |= std::mem::replace(&mut levels.0[index], level) != level;
             }
         }
-        levels
+        Ok(levels)
     }
 
     fn afresh(&self, node: &Node) -> Level {
@@ -44,10 +58,7 @@ impl Levels {
             Form::Variable(_) => Level::State,
             Form::Call(definition, _) => self.0[definition],
             Form::Apply(Op::Enabled, _) => return Level::State,
-            Form::Apply(Op::Prime | Op::Unchanged | Op::Compose | Op::Square | Op::Angle, _) => Level::Action,
-            Form::Apply(Op::Always | Op::Eventually | Op::LeadsTo | Op::WeakFairness | Op::StrongFairness, _) => {
-                Level::Temporal
-            }
+            Form::Apply(op, _) => Level::of_operator(op),
             _ => Level::Constant,
         };
         node.children().into_iter().map(|child| &**child).map(of_child).fold(own, Level::max)

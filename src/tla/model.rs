@@ -3,6 +3,7 @@
 //! Invariant: instances are expanded and the config's overrides are applied, so a constant is a definition.
 
 use super::level::Level;
+use super::syntax::ast::Name;
 use crate::answer::{Datum, Text};
 use crate::source::Span;
 use rustc_hash::FxHashMap;
@@ -33,6 +34,12 @@ pub struct Model {
     pub constraints: Vec<Expr>,
     pub action_constraints: Vec<Expr>,
     pub checks_deadlock: bool,
+    /// The checks of the config that invar cannot make, each with its keyword.
+    pub unsupported: Vec<(&'static str, Name)>,
+    /// Where the config names a `VIEW`.
+    pub view: Option<Span>,
+    /// The definitions that stand for the main module's constants.
+    pub constants: Vec<DefinitionId>,
     /// The expressions that were brought from outside, in the scope of the main module.
     pub queries: Vec<Expr>,
 }

@@ -5,10 +5,12 @@
 use super::eval::{Chooser, Eval, Evaluator};
 use super::formula::{Ltl, Part, Splitter, unsupported};
 use super::level::{Level, Levels};
-use super::model::{Behaviour, DefinitionId, Expr, Form, Model, Named, Node, Op};
+use super::level_check::check_levels;
+use super::model::{Behaviour, DefinitionId, Expr, Form, Model, Node, Op};
 use crate::answer::{Datum, Heading, Kind};
 use crate::halt::{Halt, Stop};
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 /// Values that replace those of the config.
@@ -22,6 +24,8 @@ pub enum Demand {
     NoDeadlock,
     /// Only that nothing fails to evaluate, which every other demand on behaviours includes.
     NoError,
+    /// A check that invar cannot make.
+    Unsupported(Diagnostic),
 }
 
 pub struct Program {
@@ -42,6 +46,24 @@ pub struct Duties {
     pub actions: Vec<Expr>,
     /// What a fair behaviour that breaks the rest satisfies.
     pub violation: Option<Ltl>,
+    /// The fairness conditions and their place, if they bear on the demand and there may be no behaviour that meets them.
+    pub doubtful_fairness: Option<(Vec<Ltl>, Span)>,
+}
+
+impl Duties {
+    /// With nothing demanded.
+    pub fn of_behaviours(init: &Expr, next: &Expr) -> Duties {
+        Duties {
+            init: init.clone(),
+            next: next.clone(),
+            initial: Vec::new(),
+            invariants: Vec::new(),
+            progress: None,
+            actions: Vec::new(),
+            violation: None,
+            doubtful_fairness: None,
+        }
+    }
 }
 
 /// The conjuncts of a temporal formula, by their form.
@@ -51,11 +73,11 @@ struct Split {
     invariants: Vec<Part>,
     /// Each is `[A]_v`.
     actions: Vec<Part>,
-    others: Vec<Ltl>,
+    others: Vec<Part>,
 }
 
 impl Splitter<'_, '_> {
-    fn split(&mut self, formula: &Expr, wants_others: bool) -> Eval<Split> {
+    fn split(&mut self, formula: &Expr) -> Eval<Split> {
         let (mut split, program) = (Split::default(), self.program);
         for part in self.conjuncts(&Part::whole(formula))? {
             let body =
@@ -70,24 +92,23 @@ impl Splitter<'_, '_> {
                 _ if part.level(program) == Level::Action => {
                     return Err(unsupported(&part, "an action is no temporal formula; write `[][A]_v`"));
                 }
-                _ if wants_others => split.others.push(self.ltl(&part)?),
-                _ => {}
+                _ => split.others.push(part),
             }
         }
         Ok(split)
     }
 
-    /// The initial predicate, the next-state action, and with `wants_fairness` the rest.
-    fn behaviours(&mut self, behaviour: &Behaviour, wants_fairness: bool) -> Eval<(Expr, Expr, Vec<Ltl>)> {
+    /// The initial predicate, the next-state action, and the fairness conditions.
+    fn behaviours(&mut self, behaviour: &Behaviour) -> Eval<(Expr, Part, Vec<Part>)> {
         let formula = match behaviour {
-            Behaviour::Steps { init, next } => return Ok((init.clone(), next.clone(), Vec::new())),
+            Behaviour::Steps { init, next } => return Ok((init.clone(), Part::whole(next), Vec::new())),
             Behaviour::Specification(formula) => formula,
         };
-        let split = self.split(formula, wants_fairness)?;
+        let split = self.split(formula)?;
         match (&split.actions[..], split.invariants.first()) {
             ([step], None) if let Form::Apply(_, sides) = &step.expr.form => {
                 let span = split.initial.first().map_or(formula.span, |first| first.span);
-                Ok((Node::new(Form::Apply(Op::And, split.initial), span), step.child(&sides[0]).closed(), split.others))
+                Ok((Node::new(Form::Apply(Op::And, split.initial), span), step.child(&sides[0]), split.others))
             }
             (_, Some(part)) | ([_, part, ..], _) => Err(unsupported(
                 part,
@@ -99,49 +120,25 @@ impl Splitter<'_, '_> {
 }
 
 impl Program {
-    pub fn new(model: Model) -> Result<Program, Halt> {
-        let mut program = Program { levels: Levels::new(&model), model, commands: Vec::new() };
-        let (model, mut commands) = (&program.model, Vec::new());
+    pub fn new(model: Model, stop: &Stop) -> Result<Program, Halt> {
+        check_levels(&model, stop)?;
+        let mut program = Program { levels: Levels::new(&model, stop)?, model, commands: Vec::new() };
+        let model = &program.model;
+        let mut commands = Vec::new();
         let mut add = |name: &str, span: Span, kind, demand| {
             commands.push((Heading { name: name.to_owned(), kind, span }, demand))
         };
-        let at_most = |level, named: &Named, rule| match program.levels.of(&named.formula) > level
-            && Part::whole(&named.formula).unfolded(&program).level(&program) > level
-        {
-            true => {
-                Err(Halt::from(crate::source::Diagnostic::error(format!("`{}` {rule}", named.name)).at(named.span)))
-            }
-            false => Ok(named.formula.clone()),
-        };
         for named in &model.assumptions {
-            add(
-                &named.name,
-                named.span,
-                Kind::Assumption,
-                Demand::Assumption(at_most(
-                    Level::Constant,
-                    named,
-                    "is an assumption, and so cannot mention a variable",
-                )?),
-            );
+            add(&named.name, named.span, Kind::Assumption, Demand::Assumption(named.formula.clone()));
         }
         if let Some(Behaviour::Specification(formula) | Behaviour::Steps { next: formula, .. }) = &model.behaviour {
-            program.duties(&Demand::NoError, &Constants::default(), &Stop::default())?;
+            program.duties(&Demand::NoError, &Constants::default(), stop)?;
             for named in &model.invariants {
-                add(
-                    &named.name,
-                    named.span,
-                    Kind::Invariant,
-                    Demand::Invariant(at_most(
-                        Level::State,
-                        named,
-                        "is not a formula of one state; list it under PROPERTY",
-                    )?),
-                );
+                add(&named.name, named.span, Kind::Invariant, Demand::Invariant(named.formula.clone()));
             }
             for named in &model.properties {
                 let demand = Demand::Property(named.formula.clone());
-                let duties = program.duties(&demand, &Constants::default(), &Stop::default())?;
+                let duties = program.duties(&demand, &Constants::default(), stop)?;
                 let kind = if duties.violation.is_some() {
                     Kind::Temporal
                 } else if duties.actions.is_empty() {
@@ -157,31 +154,46 @@ impl Program {
                 add("evaluation", formula.span, Kind::Evaluation, Demand::NoError);
             }
         }
+        for (keyword, name) in &model.unsupported {
+            let error = Diagnostic::error(format!("invar cannot check a `{keyword}`")).at(name.span);
+            let error = error.help("remove it from the config, or choose the other checks with `-c`");
+            add(&name.text, name.span, Kind::Evaluation, Demand::Unsupported(error));
+        }
         program.commands = commands;
         Ok(program)
     }
 
-    /// For any demand but an assumption.
+    /// For a demand on the behaviours.
     pub fn duties(&self, demand: &Demand, constants: &Constants, stop: &Stop) -> Result<Duties, Halt> {
         let mut evaluator = Evaluator::new(self, constants, Chooser::Exhaustive, stop);
         let mut splitter = Splitter { program: self, evaluator: &mut evaluator, parts: 0 };
-        let split =
-            if let Demand::Property(formula) = demand { splitter.split(formula, true)? } else { Split::default() };
+        let split = if let Demand::Property(formula) = demand { splitter.split(formula)? } else { Split::default() };
         let behaviour = self.model.behaviour.as_ref().expect("only a spec with behaviours has such commands");
-        let (init, next, fairness) = splitter.behaviours(behaviour, !split.others.is_empty())?;
-        let [mut invariants, actions] =
-            [split.invariants, split.actions].map(|parts| parts.iter().map(Part::closed).collect::<Vec<_>>());
-        invariants.extend(if let Demand::Invariant(formula) = demand { Some(formula.clone()) } else { None });
-        Ok(Duties {
-            progress: matches!(demand, Demand::NoDeadlock)
-                .then(|| Node::new(Form::Apply(Op::Enabled, vec![next.clone()]), next.span)),
-            violation: (!split.others.is_empty())
-                .then(|| Ltl::All(fairness.into_iter().chain([Ltl::All(split.others).not()]).collect())),
+        let (init, next, fairness) = splitter.behaviours(behaviour)?;
+        let mut duties = Duties {
             initial: split.initial,
-            init,
-            next,
-            invariants,
-            actions,
-        })
+            invariants: split.invariants.iter().map(Part::closed).collect(),
+            actions: split.actions.iter().map(Part::closed).collect(),
+            ..Duties::of_behaviours(&init, &next.closed())
+        };
+        match demand {
+            Demand::Invariant(formula) => duties.invariants.push(formula.clone()),
+            Demand::NoDeadlock => {
+                duties.progress = Some(Node::new(Form::Apply(Op::Enabled, vec![duties.next.clone()]), duties.next.span))
+            }
+            _ => {}
+        }
+        if !split.others.is_empty() {
+            let promises: Vec<Ltl> = split.others.iter().map(|part| splitter.ltl(part)).try_collect()?;
+            let conditions: Vec<Ltl> = fairness.iter().map(|part| splitter.ltl(part)).try_collect()?;
+            let is_constrained = !self.model.constraints.is_empty() || !self.model.action_constraints.is_empty();
+            if let Some(first) = fairness.first()
+                && (is_constrained || !splitter.is_machine_closed(&next, &fairness)?)
+            {
+                duties.doubtful_fairness = Some((conditions.clone(), first.expr.span));
+            }
+            duties.violation = Some(Ltl::All(conditions.into_iter().chain([Ltl::All(promises).not()]).collect()));
+        }
+        Ok(duties)
     }
 }

@@ -56,6 +56,7 @@ impl Reader<'_, '_> {
     }
 
     pub fn value(&mut self, shape: &Shape) -> Eval<Value> {
+        self.evaluator.poll()?;
         if case_count(shape) == 0 {
             return Ok(Datum::Truth(false).into());
         }
@@ -137,6 +138,7 @@ impl Writer<'_, '_> {
     }
 
     pub fn value(&mut self, shape: &Shape, value: Option<&Value>, is_used: Bit) -> Eval<()> {
+        self.evaluator.poll()?;
         let cases =
             value.filter(|_| is_used != Bit::FALSE).map_or(Ok(Rc::default()), |value| self.evaluator.cases(value))?;
         for (_, guard) in cases.atoms.iter().filter(|atom| !shape.atoms.contains(&atom.0)) {
@@ -257,8 +259,10 @@ impl Writer<'_, '_> {
         };
         let mut slots = vec![row_of(self, None, Bit::FALSE)?; shape.most];
         for (member, guard) in set.members() {
-            let (mut carried, circuit) = (row_of(self, Some(&member), guard)?, &mut self.evaluator.circuit);
+            let mut carried = row_of(self, Some(&member), guard)?;
             for slot in &mut slots {
+                self.evaluator.poll()?;
+                let circuit = &mut self.evaluator.circuit;
                 let pairs = slot.iter().copied().zip(carried.iter().copied()).collect_vec();
                 let same = pairs.iter().map(|&(a, b)| circuit.iff(a, b)).collect_vec();
                 let (stays, is_repeat) = (circuit.lexicographically_at_least(&pairs), circuit.all(same));

@@ -108,7 +108,8 @@ impl Evaluator<'_> {
             })?,
             Ltl::Always(inner) => {
                 let truths = self.truths(inner, states, loop_start)?;
-                (0..states.len()).map(|time| truths[time.min(loop_start)..].iter().all(|&truth| truth)).collect()
+                let last_false = truths.iter().rposition(|&truth| !truth);
+                (0..states.len()).map(|time| last_false.is_none_or(|last| last < time.min(loop_start))).collect()
             }
         })
     }
@@ -199,7 +200,7 @@ impl Task<'_> {
         let states = values.iter().map(|values| as_state(values)).collect_vec();
         let hints = |time: usize| picks.get(time).cloned().unwrap_or_default();
 
-        let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Exhaustive, self.stop);
+        let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Exhaustive, &self.stop);
         if let Some(first) = states.first() {
             evaluator
                 .action_of(&duties.init, &evaluator.initial_scope(first), hints(0))?

@@ -8,7 +8,6 @@ use super::value::Value;
 use crate::answer::Datum;
 use crate::circuit::Bit;
 use crate::halt::Halt;
-use crate::source::Diagnostic;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
@@ -18,7 +17,16 @@ const PATIENCE_OF_PROOF: usize = 1_500_000;
 const MAX_WORK: usize = 30_000_000;
 /// A walk that runs out of work while it still finds new values this deep is taken to have no end.
 const ENDLESS_DEPTH: usize = 200;
+/// So is one that meets a limit while it finds new values this deep.
+const LIMITED_DEPTH: usize = 10;
 const INITIAL_TRIES: usize = 3;
+const WORK_BETWEEN_PAUSES: usize = 20_000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Growth {
+    pub depth: usize,
+    pub variable: usize,
+}
 
 pub fn as_state(values: &[Datum]) -> State {
     values.iter().map(|value| Some(Value::Known(value.clone()))).collect()
@@ -34,8 +42,9 @@ struct Walk {
     /// States to go on from, with their depths.
     pending: Vec<(Vec<Datum>, usize)>,
     work: usize,
-    /// When a shape last grew, at what depth, and whose.
-    last_growth: (usize, usize, usize),
+    /// The work that was done when a shape last grew, and the depth.
+    grown_at: usize,
+    grown_depth: usize,
 }
 
 impl Task<'_> {
@@ -47,13 +56,17 @@ impl Task<'_> {
         depth: usize,
         is_allowed: bool,
     ) -> Result<bool, Halt> {
+        evaluator.poll()?;
         if !walk.seen.insert(values.clone()) {
             return Ok(false);
         }
         let mut has_grown = false;
         for (variable, (shape, value)) in self.shapes.iter_mut().zip(&values).enumerate() {
             if shape.add(value, &mut walk.work) {
-                (has_grown, walk.last_growth) = (true, (walk.work + evaluator.ticks, depth, variable));
+                has_grown = true;
+                walk.grown_at = walk.work + evaluator.ticks;
+                walk.grown_depth = depth;
+                self.deepest_growth = self.deepest_growth.max(Growth { depth, variable });
             }
         }
         let scope = evaluator.scope_of(&as_state(&values));
@@ -61,25 +74,49 @@ impl Task<'_> {
             && self.most.is_none_or(|most| depth < most)
             && evaluator.holds_all(&self.program.model.constraints, &scope)?.0 == Bit::TRUE
         {
+            self.has_explored_a_state = true;
             walk.pending.push((values, depth));
             return Ok(has_grown);
         }
         Ok(false)
     }
 
-    /// Walks on from these states, each with its depth, or else from the start. Returns whether a shape grew, and why if that seems to have no end.
-    pub(super) fn survey(&mut self, from: Vec<(Vec<Datum>, usize)>) -> Result<(bool, Option<Diagnostic>), Halt> {
+    /// Walks on from these states, each with its depth, or else from the start. Says whether a shape grew.
+    pub(super) fn survey(&mut self, from: Vec<(Vec<Datum>, usize)>, pause: &dyn Fn()) -> Result<bool, Halt> {
         self.surveys += 1;
-        let (program, constants, mut rng) = (self.program, self.constants, Rng::with_seed(self.surveys));
-        let mut evaluator = Evaluator::new(program, constants, Chooser::Random(rng.fork()), self.stop);
-        let mut walk = Walk { seen: FxHashSet::default(), pending: Vec::new(), work: 1, last_growth: (0, 0, 0) };
-        let mut tries = if from.is_empty() { INITIAL_TRIES } else { 0 };
+        let mut rng = Rng::with_seed(self.surveys);
+        let mut evaluator = Evaluator::new(self.program, self.constants, Chooser::Random(rng.fork()), &self.stop);
+        let mut walk = Walk { seen: FxHashSet::default(), pending: Vec::new(), work: 1, grown_at: 0, grown_depth: 0 };
+        let tries = if from.is_empty() { INITIAL_TRIES } else { 0 };
         for (values, depth) in from {
             self.visit(&mut walk, &mut evaluator, values, depth, true)?;
         }
+        let walked = self.walk(&mut walk, &mut evaluator, tries, rng, pause);
+        let is_spent = walk.work + evaluator.ticks >= MAX_WORK;
+        self.seems_endless |= self.most.is_none()
+            && (is_spent && walk.grown_depth > ENDLESS_DEPTH
+                || evaluator.has_met_limit && walk.grown_depth > LIMITED_DEPTH);
+        walked.map(|()| walk.grown_at > 0)
+    }
+
+    /// `tries` is how often to begin at `Init`.
+    fn walk(
+        &mut self,
+        walk: &mut Walk,
+        evaluator: &mut Evaluator,
+        mut tries: usize,
+        mut rng: Rng,
+        pause: &dyn Fn(),
+    ) -> Result<(), Halt> {
+        let program = self.program;
+        let mut paused_at = 0;
         let patience = if self.most.is_some() { PATIENCE * self.surveys as usize } else { PATIENCE_OF_PROOF };
         let mut follows = None;
-        while walk.work + evaluator.ticks < MAX_WORK.min(walk.last_growth.0 + patience) {
+        while walk.work + evaluator.ticks < MAX_WORK.min(walk.grown_at + patience) {
+            if walk.work + evaluator.ticks > paused_at + WORK_BETWEEN_PAUSES {
+                paused_at = walk.work + evaluator.ticks;
+                pause();
+            }
             let (scope, formula, depth) = if tries > 0 {
                 tries -= 1;
                 (evaluator.initial_scope(&evaluator.blank), self.duties.init.clone(), 1)
@@ -96,25 +133,14 @@ impl Task<'_> {
             rng.shuffle(&mut branches);
             for branch in branches {
                 let Some(values) = as_values(&branch.state) else { continue };
-                self.has_initial_state = true;
                 let is_allowed = scope.is_initial
                     || evaluator.holds_all(&program.model.action_constraints, &scope.with_target(branch.state))?.0
                         == Bit::TRUE;
-                if self.visit(&mut walk, &mut evaluator, values, depth, is_allowed)? {
+                if self.visit(walk, evaluator, values, depth, is_allowed)? {
                     follows = Some(walk.pending.len() - 1);
                 }
             }
         }
-        let (grown_at, depth, variable) = walk.last_growth;
-        let endless = (walk.work + evaluator.ticks >= MAX_WORK && depth > ENDLESS_DEPTH).then(|| {
-            let error = Diagnostic::error(format!(
-                "the states of this spec seem not to be finite: `{}` still takes new values after {depth} steps",
-                program.model.variables[variable]
-            ));
-            error
-                .at(self.duties.next.span)
-                .help("a proof needs finitely many; bound it with a CONSTRAINT, or check a number of `--steps`")
-        });
-        Ok((grown_at > 0, endless))
+        Ok(())
     }
 }

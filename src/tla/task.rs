@@ -7,6 +7,7 @@ use super::eval::State;
 use super::program::{Demand, Duties};
 use super::review::{Finding, Trail};
 use super::shape::Shape;
+use super::survey::Growth;
 use super::{Constants, Program};
 use crate::answer::Datum;
 use crate::halt::{Halt, Stop};
@@ -16,19 +17,25 @@ use itertools::Itertools;
 
 const FIRST_RECURSION_LIMIT: usize = 6;
 const MAX_RECURSION_LIMIT: usize = 10_000;
+/// Shapes that were widened more often than this are said to keep growing.
+const MANY_SURVEYS: u64 = 50;
 
 pub struct Task<'a> {
     pub(super) program: &'a Program,
     pub(super) constants: &'a Constants,
-    pub(super) stop: &'a Stop,
+    pub stop: Stop,
     pub(super) duties: Duties,
-    /// The most states of a trace; `None` for a proof.
+    /// The most states of the traces that the shapes are for; `None` for a proof.
     pub most: Option<usize>,
     pub(super) shapes: Vec<Shape>,
     pub(super) surveys: u64,
     pub(super) recursion_limit: usize,
-    /// False if none has been seen.
-    pub has_initial_state: bool,
+    /// Whether a walk has met a state within the constraints.
+    pub(super) has_explored_a_state: bool,
+    /// Whether a walk with no bound found no end to new values.
+    pub seems_endless: bool,
+    /// The deepest place at which a shape grew.
+    pub(super) deepest_growth: Growth,
 }
 
 /// The values of the variables in one state of a run.
@@ -47,36 +54,65 @@ impl Encoding {
 }
 
 impl<'a> Task<'a> {
-    /// For a proof, also says why if the states seem not to be finite.
-    pub fn new(
-        program: &'a Program,
-        demand: &Demand,
-        constants: &'a Constants,
-        most: Option<usize>,
-        stop: &'a Stop,
-    ) -> Result<(Self, Option<Diagnostic>), Halt> {
-        let (duties, shapes) =
-            (program.duties(demand, constants, stop)?, vec![Shape::default(); program.model.variables.len()]);
-        let mut task = Task {
-            program,
-            constants,
-            stop,
-            duties,
-            most,
-            shapes,
-            surveys: 0,
-            recursion_limit: FIRST_RECURSION_LIMIT,
-            has_initial_state: false,
-        };
-        let (_, endless) = task.survey(Vec::new())?;
-        Ok((task, endless.filter(|_| most.is_none())))
+    pub fn new(program: &'a Program, demand: &Demand, constants: &'a Constants, stop: &Stop) -> Result<Self, Halt> {
+        Ok(Task::of_duties(program, program.duties(demand, constants, stop)?, constants, stop))
     }
 
-    /// Forgets the shapes, for a bounded search.
-    pub fn restart_within(&mut self, states: usize) -> Result<(), Halt> {
-        self.most = Some(states);
+    pub(super) fn of_duties(program: &'a Program, duties: Duties, constants: &'a Constants, stop: &Stop) -> Self {
+        Task {
+            program,
+            constants,
+            stop: stop.clone(),
+            duties,
+            most: None,
+            shapes: vec![Shape::default(); program.model.variables.len()],
+            surveys: 0,
+            recursion_limit: FIRST_RECURSION_LIMIT,
+            has_explored_a_state: false,
+            seems_endless: false,
+            deepest_growth: Growth::default(),
+        }
+    }
+
+    /// Sets the bound, and widens the shapes to what a walk meets within it. `pause` is called now and then.
+    pub fn survey_within(&mut self, most: Option<usize>, pause: &dyn Fn()) -> Result<(), Halt> {
+        self.most = most;
+        self.survey(Vec::new(), pause).map(drop)
+    }
+
+    pub fn forget_shapes(&mut self) {
         self.shapes.fill(Shape::default());
-        self.survey(Vec::new()).map(drop)
+    }
+
+    /// For when the shapes were proved to hold every state.
+    pub fn lift_bound(&mut self) {
+        self.most = None;
+        self.seems_endless = false;
+    }
+
+    /// A note that names the variable, if one keeps growing.
+    pub fn growth(&self) -> Option<Diagnostic> {
+        let Growth { depth, variable } = self.deepest_growth;
+        (self.seems_endless || depth > 0 && self.surveys > MANY_SURVEYS).then(|| {
+            let name = &self.program.model.variables[variable];
+            let cause = format!("`{name}` still takes new values after {depth} steps");
+            Diagnostic::note(format!("the states of this spec seem not to be finite: {cause}"))
+                .at(self.duties.next.span)
+                .help("a proof needs finitely many; bound it with a CONSTRAINT, or check a number of `--steps`")
+        })
+    }
+
+    /// Under a `VIEW`, TLC closes a loop at a state that only looks like an earlier one. Such a loop stands for a
+    /// behaviour that a bound or a constraint would cut off, so only a pass with neither rules it out.
+    pub fn refuse_view(&self, most: Option<usize>) -> Result<(), Diagnostic> {
+        let model = &self.program.model;
+        let is_cut_off = most.is_some() || !model.constraints.is_empty() || !model.action_constraints.is_empty();
+        match model.view.filter(|_| is_cut_off && self.duties.violation.is_some()) {
+            Some(view) => Err(Diagnostic::error("invar found no violation, but cannot look for loops under a `VIEW`")
+                .at(view)
+                .help("remove the `VIEW` to check only the loops that return to the very same state")),
+            None => Ok(()),
+        }
     }
 
     /// The run ends at a decisive target, or is a lasso. `None` if the encoding only cut a recursion short; the next one goes deeper.
@@ -114,12 +150,11 @@ impl<'a> Task<'a> {
     }
 
     /// Each run ends in an escape.
-    pub fn widen(&mut self, encoding: &Encoding, runs: &[Run]) -> Result<(), Halt> {
+    pub fn widen(&mut self, encoding: &Encoding, runs: &[Run], pause: &dyn Fn()) -> Result<(), Halt> {
         let beyond = runs.iter().map(|run| Ok((encoding.successor(run, run.state_count() - 1)?, run.state_count())));
-        match self.survey(beyond.collect::<Result<_, Halt>>()?)? {
-            (_, Some(endless)) if self.most.is_none() => Err(endless.into()),
-            (true, _) => Ok(()),
-            (false, _) => Err(Halt::Internal("a state that left its shape lies within it".to_owned())),
+        match self.survey(beyond.collect::<Result<_, Halt>>()?, pause)? {
+            true => Ok(()),
+            false => Err(Halt::Internal("a state that left its shape lies within it".to_owned())),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::answer::Aiger;
 use crate::circuit::{Bit, Circuit, Gate};
 use crate::halt::Stop;
 use crate::seeded::{BACKENDS, for_each_seed, one_in, pick};
-use crate::temporal::{Machine, Path, Proof, Prover, Targets, Timeline, to_aiger};
+use crate::temporal::{Machine, Path, Proof, Prover, RuledOut, Targets, Timeline, to_aiger};
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
@@ -85,7 +85,7 @@ fn proofs_paths_and_exports_agree_with_explicit_search() {
         for &backend in BACKENDS {
             let runs = Path::new(&machine, true, backend.start(&stop), &stop)
                 .unwrap()
-                .shortest(&targets, (0, 20), &drop)
+                .shortest(&targets, RuledOut::default(), 20, &drop)
                 .unwrap();
             assert_eq!(runs.last().map(|run| run.state_count() - 1), expected.filter(|&steps| steps <= 20));
             match (Prover { backend, stop: &stop, pace: &|| {} }).reach(&machine, bad).unwrap() {

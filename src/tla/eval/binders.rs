@@ -93,7 +93,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether one of the bits that `work` gives holds, for some values of the fresh bits that it makes.
-    pub(super) fn for_some_choice(&mut self, work: impl FnOnce(&mut Self) -> Eval<Vec<Bit>>) -> Eval<Bit> {
+    pub fn for_some_choice(&mut self, work: impl FnOnce(&mut Self) -> Eval<Vec<Bit>>) -> Eval<Bit> {
         let (inputs, background, picks, span) = (self.inputs.len(), self.background.len(), self.picks.len(), self.span);
         let outer = (std::mem::replace(&mut self.chooser, Chooser::Exhaustive), std::mem::take(&mut self.forgives));
         let result = self.apart(work);

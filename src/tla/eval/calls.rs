@@ -106,6 +106,8 @@ impl<'a> Evaluator<'a> {
             },
             _ => None,
         };
+        // A constant that an instance puts in the place of a variable has another value where `ENABLED` has freed that.
+        let memo = memo.filter(|(_, level)| *level > Level::Constant || scope.now.len() == self.blank.len());
         if let Some(known) = memo.and_then(|(memo, level)| memo.get(scope, level)) {
             return Ok(self.recalled(&known));
         }

@@ -25,7 +25,7 @@ impl Evaluator<'_> {
     pub(super) fn enter(&mut self, expr: &Expr) -> Eval<()> {
         self.span = expr.span;
         if stacker::remaining_stack().is_some_and(|left| left < STACK_RESERVE) {
-            return Err(self.refusal("this recursion is too deep"));
+            return Err(self.beyond_limit("this recursion is too deep"));
         }
         self.tick()
     }
@@ -163,6 +163,7 @@ impl Evaluator<'_> {
                 let values: SmallVec<[Value; 3]> =
                     operands.iter().map(|operand| self.value(operand, scope)).try_collect()?;
                 let known: Option<SmallVec<[&Datum; 3]>> = values.iter().map(Value::as_known).collect();
+                known.iter().flatten().try_for_each(|datum| self.poll_before(datum))?;
                 self.span = expr.span;
                 return known
                     .and_then(|known| apply_known(self.model, op, &known))
@@ -186,17 +187,18 @@ impl Evaluator<'_> {
         let certain = || operands.iter().map(|operand| (Bit::TRUE, operand.clone()));
         Ok(match (op, operands) {
             (Op::Equal, [a, b]) => self.compare(a, b)?.into(),
-            (Op::In, [member, set]) => self.is_in(member, set)?.into(),
-            (Op::Subseteq, [a, b]) => self.is_subset(a, b)?.into(),
+            (Op::In, [member, set]) => self.test_membership(member, set)?.into(),
+            (Op::Subseteq, [a, b]) => {
+                // Even a model value is an error here, if it is no set.
+                self.as_set(a)?;
+                self.test_membership(a, &Lazy::set(LazySet::Subsets(b.clone())))?.into()
+            }
             (Op::Union, _) => self.union(certain().collect())?,
             (Op::Intersection, [a, b]) => self.intersection(a, b)?,
             (Op::Difference, [a, b]) => self.filter(a.clone(), Test::NotIn(b.clone()))?,
             (Op::SetOf, _) => self.set_of(certain().map(|(guard, member)| (member, guard)))?.into(),
             (Op::Cardinality, [set]) => self.cardinality(set)?.into(),
-            (Op::IsFiniteSet, [set]) => {
-                self.is_small(set).then(|| self.as_set(set)).transpose()?;
-                Bit::from(self.size(set).is_finite()).into()
-            }
+            (Op::IsFiniteSet, [set]) => self.is_finite(set)?.into(),
             (Op::PowerSet, [base]) => Lazy::set(LazySet::Subsets(base.clone())),
             (Op::Sequences, [items]) => Lazy::set(LazySet::Sequences(items.clone())),
             (Op::Product, _) => Lazy::set(LazySet::Product(Function::sequence(certain()))),

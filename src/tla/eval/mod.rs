@@ -26,6 +26,8 @@ use scope::Memo;
 use std::rc::Rc;
 
 const MAX_CIRCUIT_SIZE: usize = 100_000_000;
+/// One operation on a value with this many parts takes far longer than reading the clock.
+const LARGE_VALUE: usize = 500;
 
 #[derive(Debug)]
 pub enum Trouble {
@@ -78,6 +80,8 @@ pub struct Evaluator<'a> {
     /// How deeply a recursion may go on behind symbolic conditions. Beyond that is a fault.
     pub recursion_limit: usize,
     pub has_cut_recursion: bool,
+    /// Whether it refused something for its size, and not for its form.
+    pub has_met_limit: bool,
     /// Whether a branch of an action that has an error merely fails.
     pub forgives: bool,
     /// A measure of the work done.
@@ -92,7 +96,7 @@ pub struct Evaluator<'a> {
     /// For each definition.
     memos: Rc<[Memo]>,
     /// Of the operation in hand.
-    span: Span,
+    pub span: Span,
     stop: Stop,
     poll: Poll,
 }
@@ -111,6 +115,7 @@ impl<'a> Evaluator<'a> {
             picks,
             recursion_limit: usize::MAX,
             has_cut_recursion: false,
+            has_met_limit: false,
             forgives: false,
             ticks: 0,
             blank: vec![None; program.model.variables.len()].into(),
@@ -142,18 +147,38 @@ impl<'a> Evaluator<'a> {
         Trouble::Halt(Diagnostic::error(cause).at(self.span).into())
     }
 
-    pub fn too_large(&self, what: &str, limit: f64) -> Trouble {
-        self.refusal(format!("{what} would have to be listed, and are more than the limit of {limit}"))
+    pub fn beyond_limit(&mut self, cause: impl Into<String>) -> Trouble {
+        self.has_met_limit = true;
+        self.refusal(cause)
     }
 
+    pub fn too_large(&mut self, what: &str, limit: f64) -> Trouble {
+        self.beyond_limit(format!("{what} would have to be listed, and are more than the limit of {limit}"))
+    }
+
+    /// Counts one unit of work.
     pub fn tick(&mut self) -> Eval<()> {
         self.ticks += 1;
+        self.poll()
+    }
+
+    /// Ends the evaluation if it must stop, or has made too many gates.
+    pub fn poll(&mut self) -> Eval<()> {
         if self.circuit.size() > MAX_CIRCUIT_SIZE {
-            return Err(
-                self.refusal(format!("this needs more than {MAX_CIRCUIT_SIZE} gates and wires, which is the limit"))
-            );
+            let cause = format!("this needs more than {MAX_CIRCUIT_SIZE} gates and wires, which is the limit");
+            return Err(self.beyond_limit(cause));
         }
         Ok(self.poll.tick()?)
+    }
+
+    /// For an operation whose cost follows the size of its operand.
+    pub fn poll_before(&self, operand: &Datum) -> Eval<()> {
+        let size = match operand {
+            Datum::Set(members) => members.len(),
+            Datum::Function(pairs) => pairs.len(),
+            _ => 0,
+        };
+        Ok(if size < LARGE_VALUE { Ok(()) } else { self.stop.check() }?)
     }
 
     pub fn fresh(&mut self) -> Bit {

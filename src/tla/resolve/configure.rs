@@ -11,7 +11,7 @@ use crate::tla::config::{Assignment, Config, Replacement, Role, Value, keywords}
 use crate::tla::model::{Behaviour, DefinitionId, Expr, Form, Named, Node};
 use crate::tla::syntax::ast::Name;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl<'a> Resolver<'a> {
     pub(super) fn configure(&mut self) {
@@ -28,7 +28,9 @@ impl<'a> Resolver<'a> {
 
     fn assign_all(&mut self, config: &'a Config) {
         let mut assigned = FxHashSet::default();
-        for assignment in &config.assignments {
+        // As in TLC, a `<-` wins over an `=` for the same name, and otherwise the last one does.
+        let is_substitution = |assignment: &&Assignment| matches!(assignment.replacement, Replacement::Definition(_));
+        for assignment in config.assignments.iter().sorted_by_key(is_substitution) {
             if self.has_given_up() {
                 return;
             }
@@ -40,7 +42,7 @@ impl<'a> Resolver<'a> {
         if !self.errors.is_empty() {
             return;
         }
-        for id in std::mem::take(&mut self.unassigned).into_iter().filter(|id| !assigned.contains(id)) {
+        for id in self.model.constants.clone().into_iter().filter(|id| !assigned.contains(id)) {
             let constant = &self.model.definitions[id];
             let error = Diagnostic::error(format!("the config gives the constant `{}` no value", constant.name));
             let sign = if constant.parameters.is_empty() { "=" } else { "<-" };
@@ -166,29 +168,35 @@ impl<'a> Resolver<'a> {
     }
 
     fn collect_formulas(&mut self, config: &Config) {
-        let (mut specification, mut init, mut next) = (None, None, None);
+        let mut singles = FxHashMap::default();
         for (role, name) in &config.mentions {
             if self.has_given_up() {
                 return;
             }
             let Ok(named) = self.formula(name).map_err(|error| self.fail(error)) else { continue };
-            let mut only = |slot: &mut Option<_>, keyword: &str| {
-                if slot.replace((named.formula.clone(), name.span)).is_some() {
+            let mut only = |keyword: &str| {
+                if singles.insert(*role, (named.formula.clone(), name.span)).is_some() {
                     let error = Diagnostic::error(format!("a config can have only one `{keyword}`"));
                     self.fail(error.at(name.span));
                 }
             };
             match role {
-                Role::Specification => only(&mut specification, "SPECIFICATION"),
-                Role::Init => only(&mut init, "INIT"),
-                Role::Next => only(&mut next, "NEXT"),
+                Role::Specification => only("SPECIFICATION"),
+                Role::Init => only("INIT"),
+                Role::Next => only("NEXT"),
+                Role::View => only("VIEW"),
+                Role::Ignored(keyword) => only(keyword),
                 Role::Invariant => self.model.invariants.push(named),
                 Role::Property => self.model.properties.push(named),
                 Role::Constraint => self.model.constraints.push(named.formula),
                 Role::ActionConstraint => self.model.action_constraints.push(named.formula),
-                Role::Ignored => {}
+                Role::Unsupported(keyword) => self.model.unsupported.push((keyword, name.clone())),
             }
         }
+        self.model.view = singles.get(&Role::View).map(|view| view.1);
+        let [specification, init, next] =
+            [Role::Specification, Role::Init, Role::Next].map(|role| singles.remove(&role));
+        let check = config.mentions.iter().find(|mention| matches!(mention.0, Role::Invariant | Role::Property));
         match (specification, init, next) {
             (Some((formula, _)), None, None) => self.model.behaviour = Some(Behaviour::Specification(formula)),
             (None, Some((init, _)), Some((next, _))) => self.model.behaviour = Some(Behaviour::Steps { init, next }),
@@ -196,6 +204,10 @@ impl<'a> Resolver<'a> {
                 self.fail(
                     Diagnostic::error("a config needs either `SPECIFICATION`, or both `INIT` and `NEXT`").at(span),
                 );
+            }
+            (None, None, None) if let Some((_, name)) = check.filter(|_| self.errors.is_empty()) => {
+                let error = Diagnostic::error(format!("there are no behaviours to check `{}` on", name.text));
+                self.fail(error.at(name.span).help("add `SPECIFICATION`, or `INIT` and `NEXT`, to the config"));
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use super::Resolver;
 use super::modules::Expansion;
 use super::scope::{Captured, Entry, Meaning, Reach, Scope, signature};
 use crate::source::Diagnostic;
-use crate::tla::model::{Definition, Expr, Form, Local};
+use crate::tla::model::{Definition, Expr, Form, Local, Node};
 use crate::tla::syntax::ast::{self, Name, Parameter, Unit};
 use crate::tla::syntax::{MAX_NESTING, too_deep};
 use itertools::Itertools;
@@ -44,6 +44,7 @@ impl<'a> Resolver<'a> {
     /// The definitions that the instance offers, and its own parameters.
     pub(super) fn instantiate(&mut self, instance: &'a ast::Instance) -> (Scope<'a>, Vec<Captured>) {
         let Some((module, surroundings)) = self.find_module(&instance.module) else { return Default::default() };
+        let first_mapped = self.model.mapped;
         let (own, values) = self.scoped(|this| {
             let locals = this.bind_parameters(&instance.parameters);
             let own =
@@ -70,6 +71,7 @@ impl<'a> Resolver<'a> {
         let expansion = Expansion {
             captured: captured.into_iter().unique_by(|one| one.local).collect(),
             prefix: format!("{}{name}", self.expansion.prefix),
+            mapped: if self.model.mapped > first_mapped { self.model.mapped } else { 0 },
             ..Expansion::default()
         };
         let outer = (std::mem::replace(&mut self.expansion, expansion), std::mem::take(&mut self.bound));
@@ -126,7 +128,7 @@ impl<'a> Resolver<'a> {
     fn substitutes(&mut self, instance: &'a ast::Instance, module: &'a ast::Module) -> Vec<(&'a Name, Expr)> {
         let declared = self.declared_in(module);
         let arities: FxHashMap<&str, usize> =
-            declared.iter().map(|(name, arity)| (name.text.as_str(), *arity)).collect();
+            declared.iter().map(|(name, arity)| (name.text.as_str(), arity.unwrap_or(0))).collect();
         let mut explicit = FxHashMap::default();
         for (name, value) in &instance.substitutions {
             let Some(&arity) = arities.get(name.text.as_str()) else {
@@ -139,28 +141,46 @@ impl<'a> Resolver<'a> {
             }
         }
         let span = instance.module.span;
-        let substitute = |(name, arity): (&'a Name, usize)| {
+        let mut taken = FxHashSet::default();
+        let substitute = |(name, arity): (&'a Name, Option<usize>)| {
             let value = explicit.remove(&name.text).unwrap_or_else(|| {
                 let entry = self.scope.names.get(name.text.as_str()).cloned();
-                entry.and_then(|entry| self.wrap(name, &entry, &[], arity, span).ok()).unwrap_or_else(|| {
-                    let error = Diagnostic::error(format!("nothing here can stand for `{}`", name.text)).at(span);
-                    self.fail(error.label(name.span, "declared here").help(format!("add `WITH {} <- ...`", name.text)))
-                })
+                entry.and_then(|entry| self.wrap(name, &entry, &[], arity.unwrap_or(0), span).ok()).unwrap_or_else(
+                    || {
+                        let error = Diagnostic::error(format!("nothing here can stand for `{}`", name.text)).at(span);
+                        self.fail(
+                            error.label(name.span, "declared here").help(format!("add `WITH {} <- ...`", name.text)),
+                        )
+                    },
+                )
             });
-            (name, value)
+            // `ENABLED` binds each primed variable of the module apart, before anything is substituted.
+            // So a variable can stand in directly for only one of them.
+            let is_direct = arity.is_some() || matches!(value.form, Form::Variable(index) if taken.insert(index));
+            (name, if is_direct { value } else { self.mapped(value) })
         };
         declared.into_iter().map(substitute).collect()
     }
 
-    /// The constants and variables of a module and of those that it extends, with their arities.
-    fn declared_in(&mut self, module: &'a ast::Module) -> Vec<(&'a Name, usize)> {
+    /// An instance numbers all its variables before it is expanded, so those of an instance within it come later.
+    fn mapped(&mut self, value: Expr) -> Expr {
+        let span = value.span;
+        let form = Form::Mapped(self.model.mapped, value);
+        self.model.mapped += 1;
+        Node::new(form, span)
+    }
+
+    /// The constants of a module and of those that it extends, with their arities, and their variables, with none.
+    fn declared_in(&mut self, module: &'a ast::Module) -> Vec<(&'a Name, Option<usize>)> {
         let (mut declared, mut waiting, mut seen) = (Vec::new(), vec![module], FxHashSet::default());
         while let Some(module) = waiting.pop() {
             self.spend(module.units.len() + module.extends.len(), module.name.span);
             for unit in &module.units {
                 match unit {
-                    Unit::Constants(all) => declared.extend(all.iter().map(|Parameter { name, arity }| (name, *arity))),
-                    Unit::Variables(all) => declared.extend(all.iter().map(|name| (name, 0))),
+                    Unit::Constants(all) => {
+                        declared.extend(all.iter().map(|Parameter { name, arity }| (name, Some(*arity))))
+                    }
+                    Unit::Variables(all) => declared.extend(all.iter().map(|name| (name, None))),
                     _ => {}
                 }
             }

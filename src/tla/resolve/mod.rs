@@ -61,8 +61,6 @@ struct Resolver<'a> {
     shared: FxHashMap<Span, Rc<Scope<'a>>>,
     /// Every expansion of every module, for the config to look into.
     expanded: Vec<(&'a str, Rc<Scope<'a>>)>,
-    /// The constants that still lack a value.
-    unassigned: Vec<DefinitionId>,
     /// Copies that a config replaces apart from their originals.
     detached: FxHashSet<DefinitionId>,
     /// Where an application stands for a chain of infix operators, which subexpression names see as nested.
@@ -83,7 +81,6 @@ pub fn resolve(mut input: Input) -> Result<Model, Vec<Diagnostic>> {
         active: Vec::new(),
         shared: FxHashMap::default(),
         expanded: Vec::new(),
-        unassigned: Vec::new(),
         detached: FxHashSet::default(),
         chains: FxHashSet::default(),
         lines: FxHashMap::default(),

@@ -160,23 +160,13 @@ impl<'a> Resolver<'a> {
     fn parameter(&mut self, name: &'a Name, arity: Option<usize>) {
         let substitute = self.expansion.substitutions.as_ref().and_then(|all| all.get(name.text.as_str()));
         let entry = match (substitute, arity) {
-            (Some(entry), None)
-                if let Meaning::Value(value, size) = &entry.meaning
-                    && !matches!(value.form, Form::Variable(_)) =>
-            {
-                let mapped = Node::new(Form::Mapped(self.model.mapped, value.clone()), value.span);
-                let entry = Entry { meaning: Meaning::Value(mapped, size + 1), ..entry.clone() };
-                self.model.mapped += 1;
-                self.expansion.mapped = self.model.mapped;
-                entry
-            }
             (Some(entry), _) => entry.clone(),
             (None, Some(arity)) => {
                 let (id, entry) = self.reserve(name, vec![0; arity]);
                 let parameters = self.new_locals(arity);
                 let what = format!("the constant `{}`, which no config gives a value", name.text);
                 self.complete(id, parameters, unsupported(&what, name.span));
-                self.unassigned.push(id);
+                self.model.constants.push(id);
                 entry
             }
             (None, None) => {

@@ -3,17 +3,21 @@
 \* TLCGet, TLCSet, RandomElement, JavaTime and Any can be named, but not evaluated.
 LOCAL INSTANCE Naturals
 LOCAL INSTANCE Sequences
-LOCAL INSTANCE FiniteSets
 
 key :> value == [x \in {key} |-> value]
-Print(out, value) == value
-PrintT(out) == TRUE
+\* Nothing is printed, but an error in `out` is still an error.
+PrintT(out) == Len(<<out>>) = 1
+Print(out, value) == CASE PrintT(out) -> value
 TLCEval(value) == value
 Permutations(S) == {f \in [S -> S] : \A y \in S : \E x \in S : f[x] = y}
 
-\* Items that the order does not tell apart keep their places.
+\* Each item in turn moves to the left for as long as it is `Before` its neighbour.
+\* So under `<` ties keep their order, and under `<=` they are reversed, as in TLC.
 SortSeq(s, Before(_, _)) ==
-  LET Precedes(i, j) == IF Before(s[i], s[j]) = Before(s[j], s[i]) THEN i < j ELSE Before(s[i], s[j])
-      place == [j \in 1..Len(s) |-> 1 + Cardinality({i \in 1..Len(s) : Precedes(i, j)})]
-  IN [n \in 1..Len(s) |-> s[CHOOSE j \in 1..Len(s) : place[j] = n]]
+  LET sorted[n \in 0..Len(s)] ==
+        IF n = 0 THEN <<>> ELSE
+        LET front == sorted[n - 1]
+            place == n - (CHOOSE moves \in 0..(n - 1) : moves = n - 1 \/ ~Before(s[n], front[n - 1 - moves]))
+        IN [i \in 1..n |-> IF i < place THEN front[i] ELSE IF i = place THEN s[n] ELSE front[i - 1]]
+  IN sorted[Len(s)]
 ====

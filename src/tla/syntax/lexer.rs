@@ -81,6 +81,9 @@ fn text(lexer: &mut Lexer<Lexeme>) -> Kind {
     let mut bytes = lexer.remainder().bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
+            b'"' if lexer.remainder()[..at].contains(char::REPLACEMENT_CHARACTER) => {
+                return Kind::Invalid("this string has bytes that are not UTF-8; save the file as UTF-8");
+            }
             b'"' => {
                 lexer.bump(at + 1);
                 return Kind::Text;

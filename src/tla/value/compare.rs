@@ -12,7 +12,7 @@ use std::rc::Rc;
 impl Evaluator<'_> {
     pub fn cases(&mut self, value: &Value) -> Eval<Rc<Cases>> {
         match value {
-            Value::Known(datum) => Ok(Rc::new(Cases::of(datum))),
+            Value::Known(datum) => self.poll_before(datum).map(|()| Rc::new(Cases::of(datum))),
             Value::Open(cases) => Ok(cases.clone()),
             Value::Lazy(_) => self.listed(value).and_then(|listed| self.cases(&listed)),
         }
@@ -54,21 +54,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// `=` as a spec writes it. As in TLC, only a model value can be compared with a value of another kind.
-    pub fn compare(&mut self, a: &Value, b: &Value) -> Eval<Bit> {
-        let (left, right) = (self.cases(a)?, self.cases(b)?);
-        let clashes = left
-            .guards()
-            .cartesian_product(right.guards().collect_vec())
-            .filter(|(a, b)| a.0 != b.0 && a.0.min(b.0) != Datum::MODEL);
-        let clashes = clashes.map(|(a, b)| self.circuit.and(a.1, b.1)).collect_vec();
-        let is_fair = !self.circuit.any(clashes);
-        self.require(is_fair, || {
-            format!("{} cannot be compared with {}, which is of another kind", a.describe(), b.describe())
-        })?;
-        self.equal(a, b)
-    }
-
+    /// Values of different kinds are unequal.
     pub fn equal(&mut self, a: &Value, b: &Value) -> Eval<Bit> {
         match (a, b) {
             (Value::Known(a), Value::Known(b)) => return Ok((a == b).into()),

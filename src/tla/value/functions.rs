@@ -96,6 +96,7 @@ impl Evaluator<'_> {
         let is_prefix = matches!(domain, Value::Lazy(lazy) if matches!(lazy.as_set(), Some(LazySet::Interval(Some(low), _)) if low.as_constant() == Some(1)));
         let mut entries = Vec::new();
         for (key, is_present) in self.known_members(domain)? {
+            self.poll()?;
             let value = self.under(&[is_present], |this| value_at(this, key.clone().into()))?;
             entries.extend(value.map(|value| Entry { key, is_present, value }));
         }

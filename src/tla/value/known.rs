@@ -25,23 +25,59 @@ fn arithmetic(op: Op, a: i64, b: i64) -> Option<i64> {
     result.filter(|value| value.unsigned_abs() < MAX_MAGNITUDE)
 }
 
+/// Whether they are equal but for places where values of different kinds meet.
+fn resembles(a: &Datum, b: &Datum) -> bool {
+    let is_covered = |from: &[Datum], to: &[Datum]| {
+        from.iter().all(|own| to.binary_search(own).is_ok() || clashes_with_member(own, to))
+    };
+    match (a, b) {
+        (Datum::Model(_), _) | (_, Datum::Model(_)) => a == b,
+        (Datum::Set(a), Datum::Set(b)) => a.len() == b.len() && is_covered(a, b) && is_covered(b, a),
+        (Datum::Function(a), Datum::Function(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && resembles(&a.1, &b.1))
+        }
+        _ => a.kind() != b.kind() || a == b,
+    }
+}
+
+pub(super) fn clashes(a: &Datum, b: &Datum) -> bool {
+    resembles(a, b) && a != b
+}
+
+pub(super) fn clashes_with_member(value: &Datum, members: &[Datum]) -> bool {
+    if !value.is_scalar() {
+        return members.iter().any(|member| clashes(value, member));
+    }
+    // Members ascend by kind, with the model values first.
+    let others = &members[members.partition_point(|member| member.kind() == Datum::MODEL)..];
+    others.first().into_iter().chain(others.last()).any(|member| clashes(value, member))
+}
+
+/// `None` if a clash leaves it open.
+fn is_member(value: &Datum, members: &[Datum]) -> Option<bool> {
+    let is_found = members.binary_search(value).is_ok();
+    (is_found || !clashes_with_member(value, members)).then_some(is_found)
+}
+
 pub fn apply_known(model: &Model, op: Op, operands: &[&Datum]) -> Option<Datum> {
     use Datum::{Function, Integer, Set, Text, Truth};
     let items = |sequence: &Datum| Some(sequence.as_sequence()?.iter().map(|pair| pair.1.clone()).collect_vec());
-    let has = |set: &[Datum], member: &Datum| set.binary_search(member).is_ok();
     Some(match (op, operands) {
-        (Op::Equal, [a, b]) if a.kind() == b.kind() => Truth(a == b),
+        (Op::Equal, [a, b]) if !clashes(a, b) => Truth(a == b),
         (Op::Less, [Integer(a), Integer(b)]) => Truth(a < b),
         (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Modulo | Op::Power, [Integer(a), Integer(b)]) => {
             Integer(arithmetic(op, *a, *b)?)
         }
 
         (Op::SetOf, members) => Datum::set(members.iter().copied().cloned()),
-        (Op::In, [member, Set(set)]) => Truth(has(set, member)),
-        (Op::Subseteq, [Set(a), Set(b)]) => Truth(a.iter().all(|member| has(b, member))),
+        (Op::In, [member, Set(set)]) => Truth(is_member(member, set)?),
+        (Op::Subseteq, [Set(a), Set(b)]) => {
+            Truth(a.iter().try_fold(true, |so_far, member| Some(so_far && is_member(member, b)?))?)
+        }
         (Op::Union, [Set(a), Set(b)]) => Set(a.iter().merge(b.iter()).dedup().cloned().collect()),
         (Op::Intersection | Op::Difference, [Set(a), Set(b)]) => {
-            Set(a.iter().filter(|member| has(b, member) == (op == Op::Intersection)).cloned().collect())
+            let is_kept = |member| Some((is_member(member, b)? == (op == Op::Intersection)).then(|| member.clone()));
+            Set(a.iter().map(is_kept).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
         }
         (Op::Cardinality, [Set(set)]) => Integer(set.len() as i64),
 

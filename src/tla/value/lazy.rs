@@ -16,6 +16,7 @@ use std::rc::Rc;
 const SMALL: f64 = 1_024.0;
 const MAX_LISTED: f64 = 1_000_000.0;
 
+#[derive(Clone)]
 pub enum Test {
     /// The body of this `{x \in S : P}`.
     Formula(Expr, Scope),
@@ -65,7 +66,7 @@ impl Lazy {
 }
 
 impl Evaluator<'_> {
-    /// At least the number of members that listing would give; infinite only if the set cannot be listed.
+    /// At least the number of members that listing would give; infinite if the set may be.
     pub fn size(&self, set: &Value) -> f64 {
         let finite = |size: f64, parts: &mut dyn Iterator<Item = &Value>| {
             if size.is_finite() || parts.map(|part| self.size(part)).any(f64::is_infinite) { size } else { f64::MAX }
@@ -110,7 +111,7 @@ impl Evaluator<'_> {
         if lazy.listed.get().is_none() {
             let listed = self.apart(|this| match (&lazy.recipe, this.size(value)) {
                 (Recipe::Function(binder, scope, _), _) => this.listed_function(binder, scope, Some(value)),
-                (_, f64::INFINITY) => Err(this.error("an infinite set cannot be listed")),
+                (_, f64::INFINITY) => this.as_finite(value).and_then(|finite| this.listed(&finite)),
                 (Recipe::Set(set), ..=MAX_LISTED) => this.list(set),
                 _ => Err(this.too_large("the members of this set", MAX_LISTED)),
             })?;
@@ -122,11 +123,13 @@ impl Evaluator<'_> {
     fn list(&mut self, set: &LazySet) -> Eval<Value> {
         let members = match set {
             LazySet::Interval(Some(low), Some(high)) => {
-                let member =
-                    |value| (Datum::Integer(value), self.is_between(&Number::constant(value), Some(low), Some(high)));
-                return Ok(
-                    Set { known: (low.range().0..=high.range().1).map(member).collect(), open: Vec::new() }.into()
-                );
+                let mut set = Set::default();
+                for value in low.range().0..=high.range().1 {
+                    self.poll()?;
+                    let is_member = self.is_between(&Number::constant(value), Some(low), Some(high));
+                    set.known.push((Datum::Integer(value), is_member));
+                }
+                return Ok(set.into());
             }
             LazySet::Union(sets) => return self.listed_union(sets),
             LazySet::Filter(base, test) => return self.listed_filter(base, test),

@@ -45,10 +45,11 @@ impl Evaluator<'_> {
     }
 
     /// For each datum of any option, its guard in the option that is selected.
-    fn merge_guards(&mut self, options: &[(Bit, &[(Datum, Bit)])]) -> Vec<(Datum, Bit)> {
+    fn merge_guards(&mut self, options: &[(Bit, &[(Datum, Bit)])]) -> Eval<Vec<(Datum, Bit)>> {
         let mut rests = options.iter().map(|option| option.1).collect_vec();
         let mut merged = Vec::new();
         for datum in options.iter().map(|option| option.1.iter().map(|pair| &pair.0)).kmerge().dedup() {
+            self.poll()?;
             let guard = |rest: &mut &[(Datum, Bit)]| {
                 if rest.first().is_some_and(|pair| pair.0 == *datum) {
                     rest.split_off_first().map(|pair| pair.1)
@@ -61,10 +62,11 @@ impl Evaluator<'_> {
             merged.push((datum.clone(), self.merge_bits(guards)));
         }
         merged.retain(|pair| pair.1 != Bit::FALSE);
-        merged
+        Ok(merged)
     }
 
     pub fn merge(&mut self, options: Vec<(Bit, Value)>) -> Eval<Value> {
+        self.poll()?;
         let mut options = self.grouped(options, Value::is_same);
         if options.len() <= 1 {
             return options.pop().map(|only| only.1).ok_or_else(|| self.error("this has no value"));
@@ -77,7 +79,8 @@ impl Evaluator<'_> {
         let all: Vec<(Bit, Rc<Cases>)> =
             options.iter().map(|(selector, value)| self.cases(value).map(|cases| (*selector, cases))).try_collect()?;
         let mut merged = Cases {
-            atoms: self.merge_guards(&all.iter().map(|(selector, cases)| (*selector, &cases.atoms[..])).collect_vec()),
+            atoms: self
+                .merge_guards(&all.iter().map(|(selector, cases)| (*selector, &cases.atoms[..])).collect_vec())?,
             ..Cases::default()
         };
         if let Some((guard, numbers)) = self.of_kind(&all, |cases| &cases.number) {
@@ -115,7 +118,8 @@ impl Evaluator<'_> {
 
     fn merge_sets(&mut self, options: &[(Bit, &Rc<Set>)]) -> Eval<Set> {
         let mut set = Set {
-            known: self.merge_guards(&options.iter().map(|(selector, set)| (*selector, &set.known[..])).collect_vec()),
+            known: self
+                .merge_guards(&options.iter().map(|(selector, set)| (*selector, &set.known[..])).collect_vec())?,
             open: Vec::new(),
         };
         for slot in 0..options.iter().map(|option| option.1.open.len()).max().unwrap_or(0) {
@@ -177,6 +181,7 @@ impl Evaluator<'_> {
             |this: &mut Self, datum: Datum, kind: Bit, own: Bit| all.push((datum, this.circuit.and(kind, own)));
         if let Some((kind, number)) = &cases.number {
             for candidate in number.candidates(usize::MAX >> 1).unwrap_or_default() {
+                self.poll()?;
                 let is = number.is(&mut self.circuit, candidate);
                 add(self, Datum::Integer(candidate), *kind, is);
             }

@@ -3,7 +3,9 @@
 //! Invariant: at most one guard of a value holds, and one does wherever the value is used and no error
 //! has occurred. A value whose bits are all constant is [`Value::Known`].
 
+mod clash;
 mod compare;
+mod finite;
 mod functions;
 mod known;
 mod lazy;

@@ -17,8 +17,8 @@ impl Evaluator<'_> {
         a.arithmetic(&mut self.circuit, op, b).map_err(|_| self.too_wide())
     }
 
-    pub fn too_wide(&self) -> Trouble {
-        self.refusal("this may be beyond ±2^62, which is the limit for integers")
+    pub fn too_wide(&mut self) -> Trouble {
+        self.beyond_limit("this may be beyond ±2^62, which is the limit for integers")
     }
 
     pub fn at_most(&mut self, a: &Number, b: &Number) -> Bit {

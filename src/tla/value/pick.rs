@@ -44,10 +44,9 @@ impl Evaluator<'_> {
 
     /// The member and its condition; `None` if there surely is none.
     pub fn pick(&mut self, set: &Value) -> Eval<Option<(Value, Bit)>> {
-        let lazy = match set {
-            Value::Lazy(lazy) if self.size(set).is_finite() => lazy.as_set(),
-            _ => None,
-        };
+        self.poll()?;
+        let set = &self.as_finite(set)?;
+        let lazy = if let Value::Lazy(lazy) = set { lazy.as_set() } else { None };
         Ok(Some(match lazy {
             Some(LazySet::Interval(Some(low), Some(high))) if self.size(set) > MAX_TABLED_INTERVAL => {
                 let (least, most) = (low.range().0, high.range().1);

@@ -82,6 +82,7 @@ impl Evaluator<'_> {
             let mut options =
                 Vec::from_iter(front.entries.get(position - 1).map(|entry| (entry.is_present, entry.value.clone())));
             for (entry, length) in back.entries.iter().zip((0..position).rev()) {
+                self.poll()?;
                 options.push((
                     self.circuit.and(has_at_least(front, length), !has_at_least(front, length + 1)),
                     entry.value.clone(),

@@ -19,6 +19,7 @@ impl Evaluator<'_> {
     fn spread(&mut self, members: impl IntoIterator<Item = (Value, Bit)>, most: f64) -> Eval<Set> {
         let (mut known, mut open) = (Vec::new(), Vec::<(Value, Bit)>::new());
         for (member, guard) in members.into_iter().filter(|member| member.1 != Bit::FALSE) {
+            self.poll()?;
             match self.listed(&member)? {
                 Value::Known(datum) => known.push((datum, guard)),
                 member if member.variety() <= most => known.extend(
@@ -46,6 +47,7 @@ impl Evaluator<'_> {
     ) -> Eval<Bit> {
         let mut conditions = Vec::new();
         for (member, guard) in set.members() {
+            self.poll()?;
             let holds = self.under(&[guard], |this| test(this, &member))?.unwrap_or(Bit::FALSE);
             conditions.push(self.circuit.implies(guard, holds));
         }
@@ -85,11 +87,6 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn is_subset(&mut self, small: &Value, large: &Value) -> Eval<Bit> {
-        let small = self.as_set(small)?;
-        self.holds_of_all(&small, |this, member| this.is_in(member, large))
-    }
-
     /// Each set counts where the bit beside it holds.
     pub fn union(&mut self, sets: Vec<(Bit, Value)>) -> Eval<Value> {
         if !sets.iter().all(|set| self.is_small(&set.1)) {
@@ -122,10 +119,11 @@ impl Evaluator<'_> {
 
     /// Whether `guard` holds and the member passes the test.
     pub(super) fn passes(&mut self, member: &Value, guard: Bit, test: &Test) -> Eval<Bit> {
+        self.poll()?;
         let passes = self.under(&[guard], |this| match test {
             Test::Formula(binder, scope) => this.body_holds(binder, member, scope),
-            Test::In(set) => this.is_in(member, set),
-            Test::NotIn(set) => Ok(!this.is_in(member, set)?),
+            Test::In(set) => this.test_membership(member, set),
+            Test::NotIn(set) => Ok(!this.test_membership(member, set)?),
         });
         Ok(self.circuit.and(guard, passes?.unwrap_or(Bit::FALSE)))
     }
