@@ -10,7 +10,7 @@ use crate::halt::{Halt, Stop};
 use crate::memory;
 use crate::source::{Diagnostic, Severity};
 use crate::temporal::{Machine, RuledOut, to_aiger};
-use crate::tla::{Constants, Demand, Encoding, Finding, Program, Start, Task};
+use crate::tla::{Constants, Demand, Encoding, Extent, Finding, Program, Start, Task};
 use std::time::{Duration, Instant};
 
 /// The search for a fair behaviour gets this long, or as long as the check took.
@@ -178,7 +178,7 @@ impl Job<'_> {
             demand => Task::new(program, demand, &constants, stop)?,
         };
         task.refuse_view(None)?;
-        task.survey_within(None, &|| {})?;
+        task.survey_from_start(Extent::Whole, &|| {})?;
         loop {
             if let Some(growth) = task.growth().filter(|_| task.seems_endless) {
                 let error = Diagnostic { severity: Severity::Error, ..growth };

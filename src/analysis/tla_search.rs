@@ -11,14 +11,14 @@ use crate::circuit::{Bit, CnfSize};
 use crate::halt::{Halt, Stop};
 use crate::sat::Backend;
 use crate::temporal::{Machine, Path, Proof, Prover, RuledOut, Run, System, Targets};
-use crate::tla::{Encoding, Finding, Start, Task};
+use crate::tla::{Encoding, Extent, Finding, Start, Task};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// With no bound, traces of this many states are tried first, since the shapes that they need are small.
 const FIRST_BOUND: usize = 10;
-/// The solvers get this long for that try, or this many times as long as its encoding took.
-const FIRST_PATIENCE: Duration = Duration::from_secs(1);
+/// The solvers get this long for such a try, or this many times as long as its encoding took.
+const PATIENCE: Duration = Duration::from_secs(1);
 const PATIENCE_PER_ENCODING: u32 = 4;
 
 pub(super) enum Verdict {
@@ -194,50 +194,72 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// With no `most`, it ends only with a proof, a violation or a halt.
     pub(super) fn settle(mut self, most: Option<usize>) -> Result<Verdict, Halt> {
-        if most.is_some() {
-            self.survey(most)?;
+        if let Some(most) = most {
+            self.survey(Extent::Within(most))?;
             return match self.round(None)? {
                 Round::Settled(verdict) => Ok(verdict),
                 Round::Clear { start, .. } => Ok(Verdict::Holds(start)),
                 Round::Endless => unreachable!("only a search with no bound is endless"),
             };
         }
-        if !self.job.options.prove {
-            self.survey(Some(FIRST_BOUND))?;
-            match self.round(Some(FIRST_PATIENCE)) {
-                Ok(Round::Settled(verdict)) => return Ok(verdict),
-                Ok(_) | Err(Halt::Stopped) => {}
-                Err(halt) => return Err(halt),
-            }
+        if !self.job.options.prove
+            && let Some(verdict) = self.try_short_traces()?
+        {
+            return Ok(verdict);
         }
         // The shapes of all states may be too large to encode where those of a short trace are not.
-        match self.survey(None).and_then(|()| self.round(None)) {
-            Ok(Round::Settled(verdict)) => Ok(verdict),
-            Ok(_) | Err(Halt::Refused(_)) => self.deepen(),
-            Err(halt) => Err(halt),
+        match self.survey(Extent::Whole).and_then(|()| self.round(None)) {
+            Ok(Round::Settled(verdict)) => return Ok(verdict),
+            Ok(_) | Err(Halt::Refused(_)) => self.task.forget_shapes(),
+            Err(halt) => return Err(halt),
         }
-    }
-
-    /// Searches within one bound after another, with the shapes that each needs.
-    fn deepen(mut self) -> Result<Verdict, Halt> {
-        self.task.forget_shapes();
         loop {
-            self.survey(Some(next_bound(self.cleared.load(Ordering::Relaxed))))?;
-            let mut round = self.round(None)?;
-            if let Round::Clear { is_complete: true, .. } = round {
-                self.task.lift_bound();
-                round = self.round(None)?;
-            }
-            if let Round::Settled(verdict) = round {
+            if let Some(verdict) = self.deepen(None)? {
                 return Ok(verdict);
             }
         }
     }
 
-    fn survey(&mut self, most: Option<usize>) -> Result<(), Halt> {
+    /// Finds a short counterexample before time goes into a proof. If the states seem endless, it goes deeper for a while.
+    fn try_short_traces(&mut self) -> Result<Option<Verdict>, Halt> {
+        if let verdict @ Some(_) = self.deepen(Some(PATIENCE))? {
+            return Ok(verdict);
+        }
+        match self.survey(Extent::Glance) {
+            Ok(()) | Err(Halt::Refused(_)) if self.task.seems_endless => self.task.forget_shapes(),
+            Ok(()) | Err(Halt::Refused(_)) => return Ok(None),
+            Err(halt) => return Err(halt),
+        }
+        let began = Instant::now();
+        while let Some(left) = PATIENCE.checked_sub(began.elapsed()) {
+            if let verdict @ Some(_) = self.deepen(Some(left))? {
+                return Ok(verdict);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Searches within the next bound, with the shapes that it needs.
+    fn deepen(&mut self, patience: Option<Duration>) -> Result<Option<Verdict>, Halt> {
+        self.survey(Extent::Within(next_bound(self.cleared.load(Ordering::Relaxed))))?;
+        let mut round = self.round(patience);
+        if let Ok(Round::Clear { is_complete: true, .. }) = round
+            && patience.is_none()
+        {
+            self.task.lift_bound();
+            round = self.round(None);
+        }
+        match round {
+            Ok(Round::Settled(verdict)) => Ok(Some(verdict)),
+            Ok(_) | Err(Halt::Stopped) => self.task.stop.check().map(|()| None),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    fn survey(&mut self, extent: Extent) -> Result<(), Halt> {
         (self.job.progress)(self.cleared.load(Ordering::Relaxed));
         self.task.stop.check()?;
-        timed(&mut self.stats.lower, || self.task.survey_within(most, self.pause))
+        timed(&mut self.stats.lower, || self.task.survey_from_start(extent, self.pause))
     }
 
     /// Searches within the task's bound. With `patience`, the solvers may be stopped early.

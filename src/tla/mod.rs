@@ -34,5 +34,6 @@ pub use load::load;
 pub use model::Model;
 pub use program::{Constants, Demand, Program};
 pub use review::Finding;
+pub use survey::Extent;
 pub use task::Task;
 pub use vacuity::Start;

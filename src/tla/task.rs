@@ -7,7 +7,7 @@ use super::eval::State;
 use super::program::{Demand, Duties};
 use super::review::{Finding, Trail};
 use super::shape::Shape;
-use super::survey::Growth;
+use super::survey::{Extent, Growth};
 use super::{Constants, Program};
 use crate::answer::Datum;
 use crate::halt::{Halt, Stop};
@@ -29,6 +29,8 @@ pub struct Task<'a> {
     pub most: Option<usize>,
     pub(super) shapes: Vec<Shape>,
     pub(super) surveys: u64,
+    /// That of the last walk from the start, unless it was halted.
+    extent: Option<Extent>,
     pub(super) recursion_limit: usize,
     /// Whether a walk has met a state within the constraints.
     pub(super) has_explored_a_state: bool,
@@ -67,6 +69,7 @@ impl<'a> Task<'a> {
             most: None,
             shapes: vec![Shape::default(); program.model.variables.len()],
             surveys: 0,
+            extent: None,
             recursion_limit: FIRST_RECURSION_LIMIT,
             has_explored_a_state: false,
             seems_endless: false,
@@ -74,10 +77,17 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// Sets the bound, and widens the shapes to what a walk meets within it. `pause` is called now and then.
-    pub fn survey_within(&mut self, most: Option<usize>, pause: &dyn Fn()) -> Result<(), Halt> {
-        self.most = most;
-        self.survey(Vec::new(), pause).map(drop)
+    /// Sets the bound, and widens the shapes to what a walk meets. `pause` is called now and then.
+    pub fn survey_from_start(&mut self, extent: Extent, pause: &dyn Fn()) -> Result<(), Halt> {
+        self.most = if let Extent::Within(most) = extent { Some(most) } else { None };
+        // A glance that came to its end has done the work.
+        if extent == Extent::Whole && self.extent == Some(Extent::Glance) && !self.seems_endless {
+            return Ok(());
+        }
+        self.extent = None;
+        self.survey(Vec::new(), extent, pause)?;
+        self.extent = Some(extent);
+        Ok(())
     }
 
     pub fn forget_shapes(&mut self) {
@@ -152,7 +162,11 @@ impl<'a> Task<'a> {
     /// Each run ends in an escape.
     pub fn widen(&mut self, encoding: &Encoding, runs: &[Run], pause: &dyn Fn()) -> Result<(), Halt> {
         let beyond = runs.iter().map(|run| Ok((encoding.successor(run, run.state_count() - 1)?, run.state_count())));
-        match self.survey(beyond.collect::<Result<_, Halt>>()?, pause)? {
+        match self.survey(
+            beyond.collect::<Result<_, Halt>>()?,
+            self.most.map_or(Extent::Whole, Extent::Within),
+            pause,
+        )? {
             true => Ok(()),
             false => Err(Halt::Internal("a state that left its shape lies within it".to_owned())),
         }

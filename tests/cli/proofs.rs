@@ -38,20 +38,51 @@ fn config(top: i32, invariant: &str) -> String {
 
 #[test]
 fn in_tla_any_finite_path_to_a_bad_state_is_a_violation() {
-    exec_tla(COUNTER, &config(59, "Small"), &["--prove"]).exits(0).prints("proved");
-    exec_tla(COUNTER, &config(60, "Small"), &["--prove"]).exits(1).prints("in 61 states");
-    exec_tla(COUNTER, &config(60, "Small"), &[]).exits(0).prints("no violation within 10 states");
+    for flags in [&[][..], &["--solver", "varisat"], &["--prove"], &["--prove", "--steps", "5"]] {
+        exec_tla(COUNTER, &config(59, "Small"), flags).exits(0).prints("proved");
+        exec_tla(COUNTER, &config(60, "Small"), flags).exits(1).prints("in 61 states");
+    }
 }
 
 #[test]
-fn a_spec_with_no_end_of_states_cannot_be_proved_but_can_be_refuted() {
-    let log =
-        "VARIABLE log\nInit == log = <<>>\nNext == log' = Append(log, 0)\nShort == Len(log) < 3\nAny0 == Len(log) >= 0";
-    exec_tla(log, "INIT Init NEXT Next INVARIANT Any0", &["--prove", "-c", "0"])
-        .exits(2)
-        .says("not to be finite")
-        .says("`log`");
-    exec_tla(log, "INIT Init NEXT Next INVARIANT Short", &["--prove", "-c", "0"]).exits(1).prints("in 4 states");
+fn in_tla_only_a_written_bound_is_one() {
+    for flags in [["--steps", "10"], ["--scope", "steps=10"]] {
+        exec_tla(COUNTER, &config(60, "Small"), &flags).exits(0).prints("no violation within 10 states");
+        let run = exec_tla(COUNTER, &config(3, "Small"), &[&flags[..], &["-t", "json"]].concat()).exits(0);
+        assert_eq!(run.column("proved"), [false]);
+    }
+}
+
+#[test]
+fn a_spec_with_no_end_of_states_is_refuted_at_any_depth() {
+    let log = r"VARIABLE log
+        Next == \E entry \in 1..9 : log' = Append(log, entry)
+        Spec == log = <<>> /\ [][Next]_log
+        Short == Len(log) < 25";
+    exec_tla(log, "SPECIFICATION Spec INVARIANT Short", &["-c", "0"]).exits(1).prints("in 26 states");
+    let counter = r"VARIABLE n
+        Next == n' = n + 1 \/ (n = 20 /\ n' = 0)
+        Spec == n = 0 /\ [][Next]_n /\ WF_n(Next)
+        Escapes == <>(n = 30)";
+    exec_tla(counter, "SPECIFICATION Spec PROPERTY Escapes", &["-c", "0"]).exits(1).prints("in 21 states");
+}
+
+#[test]
+fn a_spec_with_no_end_of_states_is_undecided_where_a_limit_stops_the_search() {
+    let doubling = "VARIABLE n\nInit == n = 1\nNext == n' = 2 * n\nSigned == n > 0";
+    for flags in [&[][..], &["--solver", "varisat"], &["--prove"]] {
+        let run =
+            exec_tla(doubling, "INIT Init NEXT Next INVARIANT Signed", &[&["-c", "0", "-t", "json"], flags].concat());
+        let line = run.exits(3).says("`n` still takes new values").says("beyond ±2^62").lines().remove(0);
+        assert_eq!(line["proved"], false);
+        assert!((10..=62).contains(&line["no_trace_up_to"].as_u64().unwrap()), "{line}");
+    }
+}
+
+#[test]
+fn a_long_trace_minds_the_memory_limit() {
+    let model = "var lone sig A {} run {} for 1 but exactly 2000000000 steps";
+    exec(model, &["--memory", "100"]).exits(2).says("memory limit of 100 MB");
 }
 
 #[test]

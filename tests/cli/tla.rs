@@ -134,7 +134,7 @@ const MAIL_CONFIG: &str = "CONSTANT Node = {n1, n2} INIT Init NEXT Next INVARIAN
 fn a_trace_shows_values_actions_and_what_fails() {
     let text = exec_tla(MAIL, MAIL_CONFIG, &["--eval", "Len(log)"]).exits(1).stdout;
     insta::assert_snapshot!(text.split_once('\n').unwrap().1, @r"
-      scope: 2 in Node, 1..10 steps
+      scope: 2 in Node, 1.. steps
 
       state 0
           box = (n1 :> {} @@ n2 :> {})

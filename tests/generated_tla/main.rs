@@ -4,6 +4,7 @@
 
 mod expressions;
 mod grammar;
+mod modelled;
 mod specs;
 
 use serde_json::Value;
@@ -64,12 +65,25 @@ fn both_solvers_and_the_prover_agree() {
         // An error and a violation may be equally near, and then either is right.
         let length = |verdict: &Verdict| verdict.as_ref().map(|found| found.1);
         assert_eq!(length(&first), length(&second), "{}", spec.show(seed));
-        match spec.verdict(seed, &["--prove"]) {
-            // A proof looks for errors at any depth before it looks for a loop.
-            Some((kind, _)) if kind == "evaluation" && first.as_ref().is_some_and(|found| found.0 == "temporal") => {}
-            proved => assert_eq!(length(&first), length(&proved).filter(|&own| own <= STATES), "{}", spec.show(seed)),
-        }
+        let unbounded = spec.verdict(seed, if seed % 2 == 0 { &["--prove"] } else { &[] });
+        assert_eq!(length(&first), length(&unbounded).filter(|&own| own <= STATES), "{}", spec.show(seed));
     }
+}
+
+#[test]
+fn the_shortest_violation_is_that_of_a_search_of_the_model() {
+    let mut violated = 0;
+    for seed in seeds(30) {
+        let model = modelled::Model::new(seed);
+        let spec = model.spec();
+        let expected = model.shortest_violation();
+        violated += usize::from(expected.is_some());
+        let length = |flags: &[&str]| spec.verdict(seed, flags).map(|found| found.1);
+        let within_bound = expected.filter(|&states| states <= 8);
+        assert_eq!(length(&["--steps", "8", "--solver", "varisat"]), within_bound, "{}", spec.show(seed));
+        assert_eq!(length(&[]), expected, "{}", spec.show(seed));
+    }
+    assert!(violated >= 10, "the specs lack variety: {violated} are violated");
 }
 
 #[test]
@@ -78,6 +92,7 @@ fn write_specs() {
     let folder = std::env::var("INVAR_SPECS").expect("INVAR_SPECS names a folder");
     for seed in seeds(100) {
         specs::machine(seed).write(&Path::new(&folder).join(format!("machine{seed}")));
+        modelled::Model::new(seed).spec().write(&Path::new(&folder).join(format!("modelled{seed}")));
         specs::tabled(seed).write(&Path::new(&folder).join(format!("tabled{seed}")));
     }
 }

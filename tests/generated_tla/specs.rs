@@ -130,5 +130,13 @@ pub fn machine(seed: u64) -> Spec {
         body += &format!("Lawful == {}\n", writer.formula(r"$b \/ $b'"));
         config += writer.any(&["CONSTRAINT Bounded\n", "CONSTRAINT Bounded\nACTION_CONSTRAINT Lawful\n"]);
     }
+    if writer.rng.u8(..3) == 0 {
+        body = as_instance(&body, writer.any(&["u1, y <- u2, z <- u3", "u3, y <- u1, z <- u2"]));
+    }
     spec(&body, &config)
+}
+
+/// The same spec, as an instance of a module within it.
+fn as_instance(body: &str, substitutes: &str) -> String {
+    format!("---- MODULE Inner ----\n{body}====\nVARIABLES u1, u2, u3\nINSTANCE Inner WITH x <- {substitutes}\n")
 }
