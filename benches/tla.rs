@@ -24,7 +24,7 @@ fn check(bencher: Bencher, file: &str, sizes: &str) {
     });
 }
 
-#[divan::bench(args = ["Size=3 Highest=81", "Size=5 Highest=625", "Size=3 Highest=81 prove", "Size=5 Highest=625 prove"], sample_count = 3)]
+#[divan::bench(args = ["Size=3 Highest=81 steps=10", "Size=5 Highest=625 steps=10", "Size=3 Highest=81 prove", "Size=5 Highest=625 prove"], sample_count = 3)]
 fn luby(bencher: Bencher, sizes: &str) {
     check(bencher, "models/tla/Luby.tla", sizes);
 }

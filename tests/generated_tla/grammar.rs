@@ -67,6 +67,7 @@ pub const TOTAL: &[Form] = &[
     ("b", "", r"$GU \in [$Si -> $SU]"), ("b", "", r"$RU \in [val : $SU, on : $Sb]"), ("b", "", r"$PU \in $SU \X $Sm"),
     ("b", "", r"$w \in $w..$w"), ("b", "", r"$Fi \in [$Sm -> Nat \ $Si]"), ("b", "", r"$o \in {Nil} \cup Nat"),
     ("b", "U", r"\E <<&, &p>> \in $SPU : ?b \/ &p = $m"), ("b", "w", r"\E & \in $w..$w : ?b"),
+    ("b", "", "IsFiniteSet(IF $b THEN Nat ELSE $Si)"), ("b", "", "PrintT($U)"),
 
     ("i", "", "$i + $i"), ("i", "", "$i - $i"), ("i", "", "$i * $i"), ("i", "", "-$i"), ("i", "", "$w % 3"),
     ("i", "", r"$i \div 2"), ("i", "", r"$w \div 17"), ("i", "", "($i + 1) % 4"), ("i", "", "Cardinality($SU)"),
@@ -89,6 +90,7 @@ pub const TOTAL: &[Form] = &[
     ("QT", "QT", "LET & == $QT IN IF & # <<>> THEN Tail(&) ELSE &"), ("QT", "T", "SelectSeq($QT, LAMBDA & : ?b)"),
     ("QT", "QT", "LET & == $QT IN SubSeq(&, 1 + ($i % 2), Len(&) - ($i % 2))"), ("QT", "i", r"[& \in 1..($i % 3) |-> ?T]"),
     ("QT", "", "[$QT EXCEPT ![$i] = $T]"), ("Qi", "", "SortSeq($Qi, <)"),
+    ("Qi", "", "SortSeq($Qi, LAMBDA &a, &b : &a % 2 <= &b % 2)"),
     ("FT", "m", r"[& \in Procs |-> ?T]"), ("FT", "", "[$FT EXCEPT ![$m] = $T]"),
     ("FT", "T", "[$FT EXCEPT ![$m] = LET & == @ IN ?T, ![$m] = @]"), ("FRT", "", "[$FRT EXCEPT ![$m].val = $T]"),
     ("FQT", "", "[$FQT EXCEPT ![$m] = Append(@, $T)]"), ("FT", "", "$m :> $T @@ $FT"),
@@ -102,4 +104,6 @@ pub const PARTIAL: &[Form] = &[
     ("T", "", "Head($QT)"), ("T", "", "$QT[$i]"), ("T", "", "$GT[$i]"), ("T", "T", r"CHOOSE & \in $ST : ?b"),
     ("T", "", "CASE $b -> $T [] $b -> $T"), ("i", "", r"$i \div $i"), ("w", "", "$w % $w"), ("i", "", "$o + 1"),
     ("QT", "", "Tail($QT)"), ("QT", "", "SubSeq($QT, $i, $i)"), ("b", "", r#"Assert($b, "no")"#),
+    ("b", "", r"(IF $b THEN $t ELSE $i) \in $Si"), ("b", "", "<<IF $b THEN $t ELSE $i>> = $Qi"),
+    ("i", "", "Cardinality(IF $b THEN Nat ELSE $Si)"),
 ];
