@@ -76,7 +76,7 @@ impl<'a> Job<'a> {
     /// What the scope specs come to, in each link and each widening, without lowering anything.
     pub fn planned_scopes(&self) -> Result<Vec<Scope>, Diagnostic> {
         if let Some(Model::Tla(program)) = &self.spec.model {
-            return Ok(vec![self.scope_of_tla(program)?]);
+            return Ok(vec![self.planned_scope_of_tla(program)?]);
         }
         let mut planned = Vec::new();
         for link in &self.command().links {
@@ -89,11 +89,5 @@ impl<'a> Job<'a> {
             scope.sequence_length = scope.sequence_length.filter(|_| scope.uses_sequences);
         }
         Ok(planned)
-    }
-
-    fn scope_of_tla(&self, program: &crate::tla::Program) -> Result<Scope, Diagnostic> {
-        let (constants, states) = self.sizes_of_tla(program, 0)?;
-        let steps = Some(crate::answer::Steps { least: 1, most: Some(states).filter(|_| !self.options.prove) });
-        Ok(Scope { constants: program.sizes(&constants), steps, ..Scope::default() })
     }
 }

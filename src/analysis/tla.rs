@@ -52,6 +52,16 @@ impl Job<'_> {
         Ok((constants, most.filter(|_| !self.options.prove)))
     }
 
+    pub(super) fn planned_scope_of_tla(&self, program: &Program) -> Result<Scope, Diagnostic> {
+        self.sizes_of_tla(program, 0).map(|(constants, most)| self.scope_of_tla(program, &constants, most))
+    }
+
+    fn scope_of_tla(&self, program: &Program, constants: &Constants, most: Option<u32>) -> Scope {
+        let has_steps = !matches!(program.commands[self.index].1, Demand::Assumption(_) | Demand::Unsupported(_));
+        let steps = has_steps.then_some(Steps { least: 1, most });
+        Scope { constants: program.sizes(constants), steps, ..Scope::default() }
+    }
+
     pub(super) fn check_tla(&self, program: &Program, answer: &mut Answer, stop: &Stop) -> Result<(), Halt> {
         if self.options.wanted != Wanted::One || self.options.explain {
             return Err(
@@ -98,7 +108,7 @@ impl Job<'_> {
         answer: &mut Answer,
         stop: &Stop,
     ) -> Result<Conclusion, Halt> {
-        let scope = answer.scope.insert(Scope { constants: program.sizes(constants), ..Scope::default() });
+        answer.scope = Some(self.scope_of_tla(program, constants, most));
         match &program.commands[self.index].1 {
             Demand::Unsupported(error) => Err(error.clone().into()),
             Demand::Assumption(formula) => {
@@ -108,7 +118,6 @@ impl Job<'_> {
                 Ok(finding.map_or(Conclusion::Holds(Vacuity::NotVacuous), |it| Conclusion::Violated(Box::new(it))))
             }
             demand => {
-                scope.steps = Some(Steps { least: 1, most });
                 let task = timed(&mut answer.stats.lower, || Task::new(program, demand, constants, stop))?;
                 self.check_behaviours(task, most.map(|most| most as usize), answer, stop)
             }
