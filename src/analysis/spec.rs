@@ -95,8 +95,9 @@ impl Spec {
         Ok(spec)
     }
 
-    fn read_tla(&mut self, path: &Path, reading: Reading, _stop: &Stop) -> Result<(), Halt> {
-        match tla::load(path, reading.config, reading.queries, &mut self.sources).map(tla::Program::new) {
+    fn read_tla(&mut self, path: &Path, reading: Reading, stop: &Stop) -> Result<(), Halt> {
+        let model = tla::load(path, reading.config, reading.queries, &mut self.sources);
+        match model.map(|model| tla::Program::new(model, stop)) {
             Ok(Ok(program)) => {
                 self.commands = program.commands.iter().map(|command| command.0.clone()).collect();
                 self.model = Some(Model::Tla(Box::new(program)));

@@ -133,14 +133,14 @@ fn sample_specs_break_what_their_configs_say_and_the_rest_is_proved() {
         let spec = config.with_extension("").with_extension("tla");
         let expected =
             captures(r"Violated: (.*)", &std::fs::read_to_string(config).unwrap()).concat().replace("none", "");
-        [&[][..], &["--prove"]].into_iter().find_map(|flags| {
+        [&[][..], &["--steps", "10"]].into_iter().find_map(|flags| {
             let run = exec(&spec, &[&["--config", config.to_str().unwrap()], flags].concat());
             let (found, held): (Vec<Value>, Vec<Value>) =
                 run.lines().into_iter().partition(|line| line["outcome"] == "sat");
             let violated: Vec<&str> = found.iter().map(|line| line["name"].as_str().unwrap()).collect();
             let is_right = !held.is_empty()
                 && violated.join(" ") == expected
-                && held.iter().all(|line| line["ok"] == true && line["proved"] != flags.is_empty());
+                && held.iter().all(|line| line["ok"] == true && line["proved"] == flags.is_empty());
             (!is_right).then(|| format!("{run:?}"))
         })
     });
