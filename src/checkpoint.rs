@@ -44,6 +44,11 @@ pub fn interruptible<T>(stop: &Stop, work: impl FnOnce() -> Result<T, Halt>) -> 
     ended.unwrap_or_else(|cause| if cause.is::<Interruption>() { Err(Halt::Stopped) } else { resume_unwind(cause) })
 }
 
+/// For work whose state is used again after a stop: no checkpoint ends it.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    interruptible(&Stop::default(), || Ok(work())).expect("a new stop is never due")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -30,6 +30,12 @@ pub struct Loaded {
 /// Reads the model whose main module, at `path`, has this text.
 pub fn load(path: &Path, text: &str, library: Library, unsaved: Unsaved) -> Loaded {
     let (files, sources, mut diagnostics) = load::parse_files(path, text, library, unsaved);
+    for parsed in files.iter().flat_map(|files| &files.files) {
+        let file = sources.file(parsed.id);
+        if !load::is_markdown(&file.name) {
+            diagnostics.extend(syntax::skipped_blocks(parsed.id, &file.text));
+        }
+    }
     let model = files.map(|files| resolve::resolve(&files, &sources, &mut diagnostics, None));
     let model = model.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     if model.is_none() && library == Library::Mentioned {

@@ -7,6 +7,7 @@ pub use super::types::{Lattice, Type};
 
 use super::Dialect;
 use super::resolve::Names;
+use crate::checkpoint::checkpoint;
 use crate::source::Span;
 use std::sync::Arc;
 
@@ -216,6 +217,7 @@ pub enum Form {
 
 impl Node {
     pub fn new(form: Form, ty: Type, span: Span) -> Expr {
+        checkpoint();
         Arc::new(Node { form, ty, span })
     }
 
@@ -297,6 +299,7 @@ impl Model {
         let mut pending: Vec<&Expr> = roots.into_iter().collect();
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(node) = pending.pop() {
+            checkpoint();
             if Arc::strong_count(node) > 1 && !seen.insert(Arc::as_ptr(node)) {
                 continue;
             }

@@ -4,8 +4,9 @@
 
 use super::command::{UNBOUNDED, timed};
 use super::tla_search::{Reached, Search, Verdict, is_decisive};
-use super::{Job, Wanted};
+use super::{Job, Model, Wanted};
 use crate::answer::{Aiger, Answer, Kind, Outcome, Scope, Stats, Steps};
+use crate::checkpoint::interruptible;
 use crate::halt::{Halt, Stop};
 use crate::memory;
 use crate::source::{Diagnostic, Severity};
@@ -31,11 +32,6 @@ enum Vacuity {
     Unsettled,
 }
 
-fn give_up(answer: &mut Answer, note: Diagnostic) {
-    answer.outcome = Outcome::Timeout;
-    answer.diagnostics.push(note);
-}
-
 impl Job<'_> {
     /// The constants, with each range of the scope specs this far on, and the most states if there is a bound.
     pub(super) fn sizes_of_tla(&self, program: &Program, growth: u32) -> Result<(Constants, Option<u32>), Diagnostic> {
@@ -50,6 +46,15 @@ impl Job<'_> {
             }
         }
         Ok((constants, most.filter(|_| !self.options.prove)))
+    }
+
+    /// Whether nothing but a proof or a violation would ever end it.
+    pub fn is_open_ended(&self) -> bool {
+        let Some(Model::Tla(program)) = &self.spec.model else { return false };
+        let is_unbounded = |scope: Scope| scope.steps.is_some_and(|steps| steps.most.is_none());
+        self.options.timeout.is_none()
+            && self.options.wanted == Wanted::One
+            && self.planned_scope_of_tla(program).is_ok_and(is_unbounded)
     }
 
     pub(super) fn planned_scope_of_tla(&self, program: &Program) -> Result<Scope, Diagnostic> {
@@ -93,7 +98,10 @@ impl Job<'_> {
                     answer.instance = finding.instance;
                     answer.diagnostics.extend(finding.error);
                 }
-                Conclusion::Exhausted(note) => give_up(answer, note),
+                Conclusion::Exhausted(note) => {
+                    answer.outcome = Outcome::GaveUp;
+                    answer.diagnostics.push(note);
+                }
             }
             break;
         }
@@ -132,7 +140,7 @@ impl Job<'_> {
         stop: &Stop,
     ) -> Result<Conclusion, Halt> {
         let began = Instant::now();
-        let halt = match self.settle_beside_census(&mut task, most, &mut answer.stats) {
+        let halt = match interruptible(stop, || self.settle_beside_census(&mut task, most, &mut answer.stats)) {
             Ok(Verdict::Violated(finding)) => return Ok(Conclusion::Violated(finding)),
             Ok(Verdict::Holds(start)) => {
                 task.refuse_view(most)?;
@@ -167,7 +175,8 @@ impl Job<'_> {
         }
         let Some((mut fair, note)) = task.for_fair_behaviour(stop) else { return Ok(Vacuity::NotVacuous) };
         let mut stats = Stats::default();
-        match Search::new(Job { progress: &drop, ..*self }, &mut fair, &mut stats, &|| {}).settle(None) {
+        let search = Search::new(Job { progress: &drop, ..*self }, &mut fair, &mut stats, &|| {});
+        match interruptible(stop, || search.settle(None)) {
             Ok(Verdict::Violated(finding)) if finding.kind == Kind::Temporal => Ok(Vacuity::NotVacuous),
             Ok(Verdict::Holds(_)) => Ok(Vacuity::Vacuous(note)),
             Ok(Verdict::Violated(_)) | Err(Halt::Stopped | Halt::Refused(_)) => Ok(Vacuity::Unsettled),

@@ -7,6 +7,7 @@ use super::command::timed;
 use super::portfolio::SolverChoice;
 use super::tla_search::{Search, Verdict};
 use crate::answer::Stats;
+use crate::checkpoint::uninterrupted;
 use crate::halt::{Halt, Stop};
 use crate::tla::{Census, Count, Task};
 use std::sync::{Mutex, PoisonError};
@@ -42,7 +43,7 @@ impl Rival<'_> {
             return;
         }
         let limit = of_solvers.mul_f64(MOST_SHARE).saturating_sub(self.spent);
-        self.count = self.census.advance(is_worthwhile, self.progress, &decided.child(Some(limit)));
+        self.count = uninterrupted(|| self.census.advance(is_worthwhile, self.progress, &decided.child(Some(limit))));
         self.spent += began.elapsed();
         if let Some(Count::Clear(_) | Count::Found(_)) = self.count {
             decided.request();

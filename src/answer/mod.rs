@@ -77,6 +77,8 @@ pub enum Outcome {
     Unsat,
     Timeout,
     Interrupted,
+    /// A search with no bound was ended, for the reason in a note.
+    GaveUp,
     /// The command is at fault, or past a limit.
     Refused,
     /// invar is at fault.
@@ -187,7 +189,7 @@ impl Answer {
             Outcome::Unsat if self.vacuous == Some(true) && !self.allows_vacuous => Status::NotAsHoped,
             Outcome::Sat | Outcome::Unsat if (self.outcome == Outcome::Sat) == hopes_for_instance => Status::AsHoped,
             Outcome::Sat | Outcome::Unsat => Status::NotAsHoped,
-            Outcome::Timeout | Outcome::Interrupted => Status::Undecided,
+            Outcome::Timeout | Outcome::Interrupted | Outcome::GaveUp => Status::Undecided,
             Outcome::Refused => Status::BadInput,
             Outcome::Failed => Status::InternalError,
         }

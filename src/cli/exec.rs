@@ -7,7 +7,7 @@ use super::output::to_standard_output;
 use super::progress::Progress;
 use super::terminal;
 use super::writer::Writer;
-use crate::analysis::{Dump, Job, Spec, Wanted, in_order};
+use crate::analysis::{Dump, Job, Spec, Wanted, in_order, round_robin};
 use crate::answer::{Answer, Export, Status};
 use crate::halt::Stop;
 use crate::report::{Tally, picture::Theme};
@@ -58,18 +58,27 @@ pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
     }
     let mut writer = Writer::new(arguments, specs.iter().map(|spec| &*spec.name).zip(&themes).collect())?;
     let mut statuses = vec![None; tasks.len()];
-    let (mut written, work_stop) = (Ok(()), stop.child(None));
+    let mut written = Ok(());
+    let work_stop = stop.child(None);
+    let dump = match arguments.format {
+        Format::Dimacs => Some(Dump::Clauses),
+        Format::Aiger => Some(Dump::Circuit),
+        _ => None,
+    };
+    let jobs: Vec<Job> = tasks
+        .iter()
+        .map(|&(spec, index)| Job { spec, index, options: &options, cores: &cores, progress: &drop })
+        .collect();
     let work = |task: usize, stop: &Stop, emit: &mut dyn FnMut((Answer, Option<Export>))| {
         let (spec, index) = tasks[task];
         let line = progress.line(spec.commands[index].name.clone());
-        let job = Job { spec, index, options: &options, cores: &cores, progress: &|length| line.refuted(length) };
-        match arguments.format {
-            Format::Dimacs => emit(job.export(Dump::Clauses, stop)),
-            Format::Aiger => emit(job.export(Dump::Circuit, stop)),
-            _ => job.run(stop, &mut |answer| emit((answer, None))),
+        let job = Job { progress: &|length| line.refuted(length), ..jobs[task] };
+        match dump {
+            Some(dump) => emit(job.export(dump, stop)),
+            None => job.run(stop, &mut |answer| emit((answer, None))),
         }
     };
-    in_order(tasks.len(), &cores, &work_stop, work, |task, (answer, export)| {
+    let mut receive = |task: usize, (answer, export): (Answer, Option<Export>)| {
         let status = match &export {
             Some(_) if answer.fails_strictly() => Status::NotAsHoped,
             Some(_) => Status::AsHoped,
@@ -82,7 +91,17 @@ pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
         if written.is_err() {
             work_stop.request();
         }
-    });
+    };
+    if jobs.len() > 1 && dump.is_none() && jobs.iter().any(Job::is_open_ended) {
+        let answer = |task, stop: &Stop| {
+            let mut only = None;
+            work(task, stop, &mut |(answer, _)| only = Some(answer));
+            only.expect("a command ends with an answer")
+        };
+        round_robin(&jobs, &cores, &work_stop, answer, |task, answer| receive(task, (answer, None)))?;
+    } else {
+        in_order(jobs.len(), &cores, &work_stop, work, receive);
+    }
     written?;
     let unanswered = tasks.iter().zip(&statuses).filter(|(_, status)| status.is_none()).map(|(&task, _)| task);
     writer.finish(&specs, unanswered)?;

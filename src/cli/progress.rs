@@ -1,17 +1,35 @@
 //! A line on the terminal that says what a long command is doing.
 //!
-//! Invariant: nothing is drawn unless standard error is a terminal, and no line for a quick command.
+//! Invariant: nothing is drawn unless standard error is a terminal, and nothing is said of a quick command.
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use std::io::IsTerminal;
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 const QUIET_START: Duration = Duration::from_millis(400);
 
+/// Where standard error is no terminal, such as in a log, a line is added at most this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
 pub struct Progress(Option<MultiProgress>);
 
-/// Cleared when dropped.
-pub struct Line(Option<ProgressBar>);
+pub enum Line {
+    /// Cleared when dropped.
+    Drawn(ProgressBar),
+    Logged {
+        title: String,
+        began: Instant,
+        due: Mutex<Duration>,
+    },
+}
+
+fn status(title: &str, refuted: u64, time: Duration) -> String {
+    match refuted {
+        0 => format!("{title}: {} s", time.as_secs()),
+        length => format!("{title}: no trace up to {length} states, {} s", time.as_secs()),
+    }
+}
 
 impl Progress {
     pub fn new() -> Progress {
@@ -19,20 +37,18 @@ impl Progress {
     }
 
     pub fn line(&self, title: String) -> Line {
-        Line(self.0.as_ref().map(|lines| {
-            let describe = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                let _ = match (state.elapsed(), state.pos()) {
-                    (time, _) if time < QUIET_START => Ok(()),
-                    (time, 0) => write!(out, "{title}: {} s", time.as_secs()),
-                    (time, length) => write!(out, "{title}: no trace up to {length} states, {} s", time.as_secs()),
-                };
-            };
-            let style =
-                ProgressStyle::with_template("{status}").expect("a valid template").with_key("status", describe);
-            let bar = lines.add(ProgressBar::no_length().with_style(style));
-            bar.enable_steady_tick(Duration::from_millis(200));
-            bar
-        }))
+        let Some(lines) = &self.0 else {
+            return Line::Logged { title, began: Instant::now(), due: Mutex::new(LOG_INTERVAL) };
+        };
+        let describe = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.elapsed() >= QUIET_START {
+                let _ = out.write_str(&status(&title, state.pos(), state.elapsed()));
+            }
+        };
+        let style = ProgressStyle::with_template("{status}").expect("a valid template").with_key("status", describe);
+        let bar = lines.add(ProgressBar::no_length().with_style(style));
+        bar.enable_steady_tick(Duration::from_millis(200));
+        Line::Drawn(bar)
     }
 
     /// A bar that fills as `total` points are done.
@@ -56,12 +72,24 @@ impl Progress {
 
 impl Line {
     pub fn refuted(&self, length: usize) {
-        self.0.iter().for_each(|bar| bar.set_position(length as u64));
+        match self {
+            Line::Drawn(bar) => bar.set_position(length as u64),
+            Line::Logged { title, began, due } => {
+                if let Ok(mut due) = due.try_lock()
+                    && began.elapsed() >= *due
+                {
+                    *due = began.elapsed() + LOG_INTERVAL;
+                    super::terminal::say(&status(title, length as u64, began.elapsed()));
+                }
+            }
+        }
     }
 }
 
 impl Drop for Line {
     fn drop(&mut self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
+        if let Line::Drawn(bar) = self {
+            bar.finish_and_clear();
+        }
     }
 }

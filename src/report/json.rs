@@ -19,7 +19,7 @@ pub fn to_json(answer: &Answer, sources: &Sources) -> Value {
     let outcome = match answer.outcome {
         Outcome::Sat => "sat",
         Outcome::Unsat => "unsat",
-        Outcome::Timeout | Outcome::Interrupted => "timeout",
+        Outcome::Timeout | Outcome::Interrupted | Outcome::GaveUp => "timeout",
         Outcome::Refused | Outcome::Failed => "error",
     };
     let doubt = |doubt: &Doubt| json!({ "kind": doubt.kind.word(), "message": doubt.message, "place": sources.place(doubt.span) });

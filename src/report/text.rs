@@ -48,6 +48,7 @@ pub fn verdict(answer: &Answer) -> String {
         (Outcome::Unsat, ..) => format!("no {noun} in this scope"),
         (Outcome::Timeout, ..) => "timed out".to_owned(),
         (Outcome::Interrupted, ..) => "interrupted".to_owned(),
+        (Outcome::GaveUp, ..) => "undecided".to_owned(),
         (Outcome::Refused, ..) => "cannot be run".to_owned(),
         (Outcome::Failed, ..) => "internal error".to_owned(),
     };

@@ -2,7 +2,7 @@
 //!
 //! Invariant: the work could not finish in years, so no test races it.
 
-use crate::harness::{Folder, Run, SOLVERS, exec, exec_json};
+use crate::harness::{Folder, Run, SOLVERS, exec, exec_json, exec_tla};
 use std::io::{BufRead, BufReader};
 use std::process::Child;
 
@@ -74,4 +74,22 @@ fn a_closed_standard_error_changes_nothing() {
     let folder = Folder::with_model("sig A {}\nsig B {}\nrun { no A & B }");
     let output = folder.command(&["exec", "model.als", "-t", "json"]).stderr(writer).output().unwrap();
     assert_eq!(Run::from(output).exits(0).column("outcome"), ["sat"]);
+}
+
+#[test]
+fn a_timeout_stops_one_large_operation_and_the_loading_of_a_model() {
+    exec("sig A { r: A -> A }\nrun { some r } for exactly 300 A", &["--timeout", "0.1"]).exits(3).prints("timed out");
+    let macros = (1..12).map(|n| format!("let m{n}[x] = m{0}[x] + m{0}[x.r] + m{0}[r.x]\n", n - 1));
+    let uses = "fact { some m11[A] }\n".repeat(10_000);
+    let model = format!("sig A {{ r: set A }}\nlet m0[x] = x.r\n{}{uses}", macros.collect::<String>());
+    exec(&model, &["--timeout", "0.01"]).exits(3).says("timed out while loading");
+    exec(&model, &["--memory", "60"]).exits(2).says("memory limit of 60 MB");
+}
+
+#[test]
+fn a_check_that_never_ends_hides_no_later_violation() {
+    let spec = "VARIABLE x\nInit == x = <<>>\nNext == x' = Append(x, 0)\nEver == Len(x) >= 0\nShort == Len(x) < 2";
+    let config = "INIT Init\nNEXT Next\nINVARIANTS Ever Short\nCHECK_DEADLOCK FALSE";
+    let run = exec_tla(spec, config, &["-t", "json", "--jobs", "1"]).exits(1).says("`Ever` was left undecided");
+    assert_eq!(run.column("outcome"), ["timeout", "sat"]);
 }

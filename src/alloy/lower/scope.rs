@@ -8,6 +8,7 @@ use super::scope_request::Request;
 use super::{Outcome, ScopeSpec};
 use crate::alloy::model::{Kind, Link, Model, Multiplicity, Scoped, SigId, Size, Type};
 use crate::answer::{Scope, SigScope, Steps};
+use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
 use std::cell::OnceCell;
@@ -314,6 +315,7 @@ impl Scopes {
 
     /// How many atoms a signature must have, to hold its exact descendants.
     pub(super) fn needed(&self, model: &Model, sig: SigId) -> u32 {
+        checkpoint();
         let of_children = self.needed_by_children(model, sig);
         if self.is_exact(sig) { self.of(sig).max(of_children) } else { of_children }
     }

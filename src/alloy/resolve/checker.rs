@@ -10,6 +10,7 @@ use super::trail::Trail;
 use crate::alloy::model::*;
 use crate::alloy::syntax::MAX_NESTING;
 use crate::alloy::syntax::ast::{self, Kind as Syntax};
+use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
 use std::sync::Arc;
 
@@ -79,6 +80,7 @@ impl<'a> Checker<'a> {
 
     /// Counts one node of work, and says whether the limits still allow it.
     pub fn has_room(&mut self, span: Span) -> bool {
+        checkpoint();
         self.nodes += 1;
         if self.nodes == MAX_EXPANDED_NODES || self.nodes < MAX_EXPANDED_NODES && self.depth > 2 * MAX_NESTING {
             self.nodes = MAX_EXPANDED_NODES;

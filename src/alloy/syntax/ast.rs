@@ -2,6 +2,7 @@
 //!
 //! Invariant: it says what was written; no name has been looked up.
 
+use crate::checkpoint::checkpoint;
 use crate::circuit::{Arithmetic, Shift};
 use crate::source::Span;
 
@@ -247,6 +248,7 @@ impl Expr {
         fn deepest<'a>(parts: impl IntoIterator<Item = &'a Expr>) -> u32 {
             parts.into_iter().map(|part| part.depth).max().unwrap_or(0)
         }
+        checkpoint();
         let inner = match &kind {
             Kind::Name(_) | Kind::WholeField(_) | Kind::Number(_) | Kind::Text(_) => 0,
             Kind::Apply(_, parts) | Kind::Block(parts) => deepest(parts),

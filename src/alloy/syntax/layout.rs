@@ -59,6 +59,10 @@ pub fn pieces(code: &str) -> Vec<Piece> {
     pieces.collect()
 }
 
+pub fn has_command(code: &str) -> bool {
+    tokens(code).any(|(token, _)| matches!(token, Token::Run | Token::Check))
+}
+
 /// The brackets that would close those that are open, innermost first.
 pub fn closers(code: &str) -> String {
     let mut open = Vec::new();

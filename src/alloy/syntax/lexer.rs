@@ -4,6 +4,7 @@
 
 use super::token::{ALLOY6_WORDS, LexError, Token, WORDS};
 use super::{Context, Dialect, MAX_NESTING};
+use crate::checkpoint::checkpoint;
 use crate::source::Diagnostic;
 use chumsky::span::SimpleSpan;
 use logos::Logos;
@@ -20,6 +21,7 @@ pub fn is_alloy6_only(token: &str) -> bool {
 pub fn tokenize(context: Context, dialect: Dialect) -> Result<Vec<Spanned>, Vec<Diagnostic>> {
     let (mut tokens, mut errors) = (Vec::new(), Vec::new());
     for (token, range) in Token::lexer_with_extras(context.text, dialect == Dialect::Alloy5).spanned() {
+        checkpoint();
         let (text, span) = (&context.text[range.clone()], SimpleSpan::from(range));
         match token {
             Ok(Token::Comment) => {}
@@ -87,6 +89,7 @@ fn settle(raw: &[Spanned]) -> Vec<Spanned> {
     use Token::*;
     let mut tokens: Vec<Spanned> = Vec::with_capacity(raw.len());
     for (index, &(token, span)) in raw.iter().enumerate() {
+        checkpoint();
         let earlier = |distance: usize| index.checked_sub(distance).map(|at| raw[at].0);
         let (previous, following) = (earlier(1), raw.get(index + 1).map(|next| next.0));
         let operand_ended = |token: Option<Token>| {

@@ -10,16 +10,38 @@ fn names_alloy(info: &str) -> bool {
     words.next().is_some_and(|language| language.eq_ignore_ascii_case("alloy"))
 }
 
-pub fn code_only(text: &str) -> String {
-    let mut code: Vec<u8> = text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
-    let mut is_inside = false;
+/// A fenced block of Alloy.
+pub struct Block {
+    /// Where its opening fence starts.
+    pub start: usize,
+    /// Whether anything stands before that fence on its line.
+    pub is_indented: bool,
+    /// Its text, without the marks of the lists and quotes around it.
+    pub pieces: Vec<Range<usize>>,
+}
+
+pub fn blocks(text: &str) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut open = None;
     for (event, range) in Parser::new(text).into_offset_iter() {
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => is_inside = names_alloy(&info),
-            Event::End(TagEnd::CodeBlock) => is_inside = false,
-            Event::Text(_) if is_inside => code[range.clone()].copy_from_slice(text[range].as_bytes()),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if names_alloy(&info) => {
+                let start = range.start + text[range.clone()].find(['`', '~']).unwrap_or(0);
+                let is_indented = start > 0 && !text[..start].ends_with('\n');
+                open = Some(Block { start, is_indented, pieces: Vec::new() });
+            }
+            Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
+            Event::Text(_) if let Some(block) = &mut open => block.pieces.push(range),
             _ => {}
         }
+    }
+    blocks
+}
+
+pub fn code_only(text: &str, blocks: &[Block]) -> String {
+    let mut code: Vec<u8> = text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    for piece in blocks.iter().flat_map(|block| &block.pieces) {
+        code[piece.clone()].copy_from_slice(text[piece.clone()].as_bytes());
     }
     String::from_utf8(code).expect("whole characters are kept or blanked")
 }

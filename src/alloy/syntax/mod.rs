@@ -57,11 +57,36 @@ impl Context<'_> {
     }
 }
 
+/// The blocks of an `.als` file that has front matter. With no blocks, its first line of dashes is a comment.
+fn blocks_after_front_matter(text: &str) -> Vec<markdown::Block> {
+    if text.starts_with("---\n") { markdown::blocks(text) } else { Vec::new() }
+}
+
 /// The text, with any prose blanked.
 pub fn code(text: &str, is_markdown: bool) -> Cow<'_, str> {
-    let fenced = (is_markdown || text.starts_with("---\n")).then(|| markdown::code_only(text));
-    // A first line of dashes starts front matter, or else it is a comment.
-    fenced.filter(|code| is_markdown || !code.trim().is_empty()).map_or(text.into(), Cow::Owned)
+    if is_markdown {
+        return markdown::code_only(text, &markdown::blocks(text)).into();
+    }
+    let mut blocks = blocks_after_front_matter(text);
+    if blocks.is_empty() {
+        return text.into();
+    }
+    // This form is the Alloy Analyzer's own, and it skips an indented block.
+    blocks.retain(|block| !block.is_indented);
+    markdown::code_only(text, &blocks).into()
+}
+
+/// Tells of each block that [`code`] skips in an `.als` file. A command is never skipped, so one with any is an error.
+pub fn skipped_blocks(file: FileId, text: &str) -> Vec<Diagnostic> {
+    let skipped = blocks_after_front_matter(text).into_iter().filter(|block| block.is_indented);
+    let tell = |block: markdown::Block| {
+        let code: String = block.pieces.iter().map(|piece| &text[piece.clone()]).collect();
+        let severity = if layout::has_command(&code) { Diagnostic::error } else { Diagnostic::warning };
+        severity("this block is indented, so in an `.als` file it is no part of the model")
+            .at(Span::new(file, block.start..block.start + 3))
+            .help("start its fence at the margin, or name the file `.md`")
+    };
+    skipped.map(tell).collect()
 }
 
 pub fn keywords() -> impl Iterator<Item = &'static str> {

@@ -4,6 +4,7 @@
 
 use super::words::StoredRow;
 use super::{IntegerAtoms, Matrix};
+use crate::checkpoint::checkpoint;
 use crate::circuit::{Bit, Circuit};
 use crate::halt::Halt;
 use crate::relational::{Atom, Element, Problem, Relation, Trace, Tuples};
@@ -25,6 +26,7 @@ struct Candidates {
 
 impl Candidates {
     fn decode(&self, state: &BitSlice) -> Tuples {
+        checkpoint();
         let (state, stride) = (&state[self.cells.clone()], 1 + self.word_width);
         let (listed, mut tuples) = (self.arity - usize::from(self.word_width > 0), Vec::new());
         for cell in state.iter_ones().filter(|cell| cell % stride == 0) {

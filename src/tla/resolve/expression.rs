@@ -5,6 +5,7 @@
 use super::scope::{Entry, Meaning};
 use super::{Resolver, unsupported};
 use crate::answer::{Datum, Text};
+use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
 use crate::tla::model::{Binder, Bound, Expr, Form, Node, Op, Pattern, Update};
 use crate::tla::syntax::ast::{self, Name, Shape};
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 impl<'a> Resolver<'a> {
     pub(super) fn expression(&mut self, expr: &'a ast::Expr) -> Expr {
+        checkpoint();
         let span = expr.span;
         self.spend(1, span);
         if self.has_given_up() {

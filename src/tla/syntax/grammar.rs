@@ -6,6 +6,7 @@ use super::ast::{Expr, Name, Shape};
 use super::operators::Symbol;
 use super::token::{Kind, Token};
 use super::{MAX_NESTING, too_deep};
+use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
 use chumsky::error::Cheap;
 use chumsky::prelude::*;
@@ -110,6 +111,7 @@ impl<'a> Grammar<'a> {
 
     /// A tree that is too deep is cut off, so that it can be dropped.
     pub fn node(&self, shape: Shape, span: Span) -> Expr {
+        checkpoint();
         let depth = shape.depth();
         if depth > MAX_NESTING {
             self.complain(too_deep(span));

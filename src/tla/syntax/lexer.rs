@@ -4,6 +4,7 @@
 
 use super::operators::SYMBOLS;
 use super::token::{Kind, SPELLINGS, Token};
+use crate::checkpoint::checkpoint;
 use crate::source::{FileId, Span};
 use logos::{Lexer, Logos};
 use rustc_hash::FxHashMap;
@@ -124,6 +125,7 @@ pub fn tokenize(file: FileId, text: &str, start: usize) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let (mut counted, mut column, mut open_modules) = (0, 1u32, 0);
     while let Some(lexeme) = lexer.next() {
+        checkpoint();
         let previous = tokens.last().map(|token| token.kind);
         let mut kind = match lexeme {
             Ok(Lexeme::Comment(true)) => continue,
