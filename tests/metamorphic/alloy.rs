@@ -21,7 +21,14 @@ const REWRITES: &[(&str, Rewrite)] = &[
     ("rename", rename::rename),
 ];
 
-const SHORTCUTS_OFF: &[&str] = &["--no-symmetry"];
+const SHORTCUTS_OFF: &[&str] = &[
+    "--no-symmetry",
+    "--without folding",
+    "--without pinning",
+    "--without miniscoping",
+    "--without words",
+    "--without smaller-scopes",
+];
 
 pub fn try_changes(path: &Path, tally: &mut Tally) {
     let subject = |flags| Subject {
