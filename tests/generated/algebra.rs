@@ -2,13 +2,15 @@
 //!
 //! Invariant: each operator is its definition, with no shortcut.
 
-use crate::syntax::Word;
+use crate::syntax::{Model, Scope, Word};
 use itertools::iproduct;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Atom {
     Int(i64),
+    /// The string literal of this index, or a spare string in its place.
+    Text(usize),
     /// A top-level signature, and a position among its atoms.
     Of(usize, usize),
     /// The private atom that the ordering of this signature adds to `univ`.
@@ -66,6 +68,12 @@ pub fn combine(left: &Relation, operator: Word, right: &Relation) -> Relation {
     }
 }
 
+/// Rounds down.
+fn times_power_of_two(number: i64, exponent: i64) -> i64 {
+    let power = 2_i64.pow(exponent.unsigned_abs() as u32);
+    if exponent < 0 { number.div_euclid(power) } else { number * power }
+}
+
 #[derive(Clone, Copy)]
 pub struct Integers {
     pub bitwidth: u32,
@@ -73,6 +81,10 @@ pub struct Integers {
 }
 
 impl Integers {
+    pub fn of(model: &Model, scope: &Scope) -> Integers {
+        Integers { bitwidth: scope.bitwidth, wraps: model.wraps }
+    }
+
     pub fn all(self) -> impl Iterator<Item = i64> {
         let half = 1 << (self.bitwidth - 1);
         -half..half
@@ -113,6 +125,8 @@ impl Integers {
             "div" | "rem" if right == 0 && !self.wraps => return Relation::new(),
             "div" => left.checked_div(right).unwrap_or(-left.signum()),
             "rem" => left.checked_rem(right).unwrap_or(left),
+            "<<" if !self.wraps => times_power_of_two(left, right),
+            ">>" if !self.wraps => times_power_of_two(left, -right),
             "<<" => left << distance,
             ">>" => left >> distance,
             ">>>" => left.rem_euclid(1 << self.bitwidth) >> distance,

@@ -2,42 +2,68 @@
 //!
 //! Invariant: a case depends on its seed and recipe alone, and a failure prints a model that repeats it.
 
-use crate::algebra::Integers;
-use crate::context::{Budget, laps};
+use crate::context::{Budget, Trace, laps};
 use crate::evaluate::Evaluator;
+use crate::harness::Folder;
+use crate::layout::Layout;
 use crate::models::{self, Recipe};
-use crate::syntax::{Command, Limit, Model, Place, Scope};
+use crate::syntax::{Command, Limit, Model, Place, Scope, Term};
 use crate::terms::{Terms, one_in};
 use crate::worlds::{Class, classes};
 use fastrand::Rng;
 use serde_json::Value;
 
+pub const DEFAULT_BITWIDTH: u32 = 4;
 const COMMANDS: usize = 16;
 
-#[derive(Debug)]
 pub struct Truth {
     pub labelled: usize,
-    pub up_to_renaming: usize,
+    /// One of each class under renaming.
+    pub instances: Vec<Trace>,
     /// The states of the shortest trace that the scope allows, if there is one.
     pub shortest: Option<usize>,
 }
 
+impl Truth {
+    pub fn outcome(&self) -> &'static str {
+        if self.shortest.is_some() { "sat" } else { "unsat" }
+    }
+}
+
+pub fn has_right_verdict(answer: &Value, truth: &Truth) -> bool {
+    answer["outcome"] == truth.outcome() && states(answer) == truth.shortest
+}
+
+pub fn states(answer: &Value) -> Option<usize> {
+    answer["instances"][0]["states"].as_array().map(Vec::len)
+}
+
 pub struct Case {
-    seed: u64,
-    model: Model,
+    pub model: Model,
     pub scope: Scope,
-    pub is_vacuous: bool,
-    commands: Vec<String>,
+    /// The traces that obey the facts.
+    pub classes: Vec<Class>,
+    pub commands: Vec<Command>,
     pub truths: Vec<Truth>,
+    pub layout: Layout,
+    pub folder: Folder,
 }
 
 impl Case {
     pub fn new(seed: u64, recipe: Recipe) -> Case {
+        Case::with_commands(seed, recipe, |terms| terms.command(true))
+    }
+
+    pub fn with_commands(seed: u64, recipe: Recipe, draw: fn(Terms) -> Command) -> Case {
         let rng = &mut Rng::with_seed(seed);
         let fewest_classes = if one_in(rng, 8) { 0 } else { 6 };
         let (model, scope, classes) = loop {
             let model = models::model(rng, recipe);
             let mut scope = models::scope(rng, &model, if recipe.is_temporal { 2 } else { 3 });
+            if recipe.omits_bitwidth {
+                scope.bitwidth = DEFAULT_BITWIDTH;
+                scope.is_bitwidth_written = false;
+            }
             if !recipe.has_hierarchy {
                 make_exact(&model, &mut scope);
             }
@@ -45,32 +71,39 @@ impl Case {
                 break (model, scope, classes);
             }
         };
-        let drawn = std::iter::repeat_with(|| Terms::new(rng, &model).command(true));
+        let drawn = std::iter::repeat_with(|| draw(Terms::new(rng, &model)));
         let answered = drawn.filter_map(|command| Some((truth(&model, &scope, &classes, &command)?, command)));
         let (truths, commands): (Vec<Truth>, Vec<Command>) = answered.take(COMMANDS).unzip();
-        let commands =
-            commands.iter().enumerate().map(|(index, command)| model.command_text(index, command, &scope)).collect();
-        Case { seed, model, scope, is_vacuous: classes.is_empty(), commands, truths }
+        let texts = commands.iter().enumerate().map(|(index, command)| model.command_text(index, command, &scope));
+        let layout = Layout::new(rng, &model, &texts.collect::<String>());
+        let folder = Folder::new(seed, &layout, model.wraps);
+        Case { model, scope, classes, commands, truths, layout, folder }
+    }
+
+    /// invar renames spare strings and the oracle does not, as it never asks which literals a command reaches.
+    pub fn knows_renamings(&self) -> bool {
+        self.scope.strings < 2
+    }
+
+    /// Whether some instance of the facts makes the formula true. `None` if that is too costly.
+    pub fn can_hold(&self, formula: &Term) -> Option<bool> {
+        let command = Command { is_check: false, witnesses: Vec::new(), body: formula.clone() };
+        Some(truth(&self.model, &self.scope, &self.classes, &command)?.shortest.is_some())
     }
 
     /// Runs every command, and asks `is_right` about each line of JSON.
     pub fn judge(&self, flags: &[&str], is_right: impl Fn(&Value, &Truth) -> bool) {
-        let folder = tempfile::tempdir().unwrap();
-        let declarations = self.model.text();
-        std::fs::write(folder.path().join("model.als"), declarations.clone() + &self.commands.concat()).unwrap();
-        let binary = std::env::var("INVAR").ok().or(option_env!("CARGO_BIN_EXE_invar").map(String::from));
-        let integers = if self.model.wraps { "wrap" } else { "exact" };
-        let mut process = std::process::Command::new(binary.expect("INVAR names the binary"));
-        process.current_dir(folder.path()).env("NO_COLOR", "1");
-        process.args(["exec", "model.als", "-t", "json", "--jobs", "1", "--integers", integers]).args(flags);
-        let output = process.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        let context = format!("seed {}, --integers {integers} {}\n{declarations}", self.seed, flags.join(" "));
-        assert_eq!(stdout.lines().count(), COMMANDS, "{context}{}{stderr}", self.commands.concat());
-        for ((line, command), truth) in stdout.lines().zip(&self.commands).zip(&self.truths) {
-            assert!(is_right(&serde_json::from_str(line).unwrap(), truth), "{context}{command}{truth:?}\n{line}");
+        let run = self.folder.solve("exec", &[&["-t", "json"], flags].concat()).decided();
+        let answers = run.lines();
+        assert_eq!(answers.len(), COMMANDS, "{}", run.context);
+        for (answer, truth @ Truth { labelled, instances, shortest }) in answers.iter().zip(&self.truths) {
+            assert!(
+                is_right(answer, truth),
+                "{}{answer}\nbrute force: {labelled} instances, {} up to renaming, the shortest of {shortest:?} states",
+                run.context,
+                instances.len()
+            );
         }
-        assert!(matches!(output.status.code(), Some(0 | 1)), "{context}{}{stderr}", self.commands.concat());
     }
 }
 
@@ -86,12 +119,12 @@ fn make_exact(model: &Model, scope: &mut Scope) {
 /// `None` if the command is too costly.
 fn truth(model: &Model, scope: &Scope, classes: &[Class], command: &Command) -> Option<Truth> {
     let budget = &Budget::default();
-    let (integers, laps) = (Integers { bitwidth: scope.bitwidth, wraps: model.wraps }, laps(model, &command.body));
-    let answers = |class: &&Class| Evaluator { model, integers, trace: &class.example, laps, budget }.answers(command);
+    let laps = laps(model, &command.body);
+    let answers = |class: &&Class| Evaluator { model, scope, trace: &class.example, laps, budget }.answers(command);
     let found: Vec<&Class> = classes.iter().filter(answers).collect();
     (!budget.is_spent()).then(|| Truth {
         labelled: found.iter().map(|class| class.size).sum(),
-        up_to_renaming: found.len(),
+        instances: found.iter().map(|class| class.example.clone()).collect(),
         shortest: found.iter().map(|class| class.example.states.len().max(scope.fewest_states)).min(),
     })
 }

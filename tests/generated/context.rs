@@ -63,7 +63,7 @@ pub fn laps(model: &Model, term: &Term) -> usize {
     let of = |term: &Term| laps(model, term);
     let deepest = |terms: &[Term]| terms.iter().map(of).max().unwrap_or(0);
     match term {
-        Term::Name(_) | Term::Own(_) | Term::Literal(_) => 0,
+        Term::Name(_) | Term::Own(_) | Term::Literal(_) | Term::Text(_) => 0,
         Term::Prefix("before" | "once" | "historically", operand) => 1 + of(operand),
         Term::Infix(left, "since" | "triggered", right) => 1 + of(left).max(of(right)),
         Term::Prefix(_, operand) | Term::Prime(operand) | Term::Counted(_, operand) => of(operand),
@@ -74,6 +74,8 @@ pub fn laps(model: &Model, term: &Term) -> usize {
         }
         Term::Let(_, value, body) => of(value) + of(body),
         Term::Call(index, arguments) => of(&model.definitions[*index].body) + deepest(arguments),
-        Term::Arithmetic(_, arguments) | Term::Order(_, _, arguments) => deepest(arguments),
+        Term::Arithmetic(_, arguments) | Term::Sequence(_, arguments) | Term::Order(_, _, arguments) => {
+            deepest(arguments)
+        }
     }
 }

@@ -4,12 +4,14 @@
 
 use crate::algebra::{Atom, Integers, Relation, allows, closure, combine, integers, set_of, transpose};
 use crate::context::{Bindings, Budget, Meaning, State, Trace};
-use crate::syntax::{Command, Declaration, Model, Term, Word};
+use crate::scopes::sequence_length;
+use crate::sequences;
+use crate::syntax::{Command, Declaration, Model, Scope, Term, Word};
 use itertools::Itertools;
 
 pub struct Evaluator<'a> {
     pub model: &'a Model,
-    pub integers: Integers,
+    pub scope: &'a Scope,
     pub trace: &'a Trace,
     pub budget: &'a Budget,
     /// At least the [`crate::context::laps`] of every term that is evaluated.
@@ -31,6 +33,10 @@ impl<'a> Evaluator<'a> {
     pub fn answers(&self, command: &'a Command) -> bool {
         let choices = self.assignments(&command.witnesses, &Bindings::default(), 0);
         choices.iter().any(|(_, bindings)| self.holds(&command.body, bindings, 0) != command.is_check)
+    }
+
+    fn integers(&self) -> Integers {
+        Integers::of(self.model, self.scope)
     }
 
     fn state(&self, now: usize) -> &State {
@@ -102,6 +108,7 @@ impl<'a> Evaluator<'a> {
         };
         value.is_subset(&whole(bound))
             && match bound {
+                Term::Counted("seq", _) => sequences::is_sequence(value),
                 Term::Counted(multiplicity, _) => allows(multiplicity, value.len()),
                 Term::Arrow(left, before, after, right) => {
                     let image = |start: &[Atom]| {
@@ -120,7 +127,7 @@ impl<'a> Evaluator<'a> {
     fn holds(&self, term: &'a Term, bindings: &Bindings<'a>, now: usize) -> bool {
         let at = |term, moment| self.holds(term, bindings, moment);
         let value = |term| self.value(term, bindings, now);
-        let number = |term| self.integers.sum(&value(term));
+        let number = |term| self.integers().sum(&value(term));
         match term {
             Term::Prefix(operator, operand) => match *operator {
                 "not" => !at(operand, now),
@@ -167,6 +174,10 @@ impl<'a> Evaluator<'a> {
                     multiplicity => allows(multiplicity, truths.filter(|&truth| truth).take(2).count()),
                 }
             }
+            Term::Sequence(predicate, arguments) => sequences::test(predicate, &value(&arguments[0])),
+            Term::Name(parameter) if let Some(Meaning::Substituted(formula, outer)) = bindings.get(parameter) => {
+                self.holds(formula, outer, now)
+            }
             Term::Order(sig, comparison, arguments) => {
                 let (left, right) = (value(&arguments[0]), value(&arguments[1]));
                 let side = if comparison.starts_with("lt") { "prevs" } else { "nexts" };
@@ -187,38 +198,43 @@ impl<'a> Evaluator<'a> {
 
     fn compute(&self, term: &'a Term, bindings: &Bindings<'a>, now: usize) -> Relation {
         let value = |term| self.value(term, bindings, now);
-        let number = |term| self.integers.sum(&value(term));
+        let number = |term| self.integers().sum(&value(term));
         match term {
             Term::Name(name) => self.named(name, bindings, now),
             Term::Own(field) => combine(&self.named("this", bindings, now), ".", &self.state(now)[field]),
-            Term::Literal(number) => self.integers.single(*number),
-            Term::Prefix("#", operand) => self.integers.single(value(operand).len() as i64),
-            Term::Prefix("int", operand) => self.integers.single(number(operand)),
+            Term::Literal(number) => self.integers().single(*number),
+            Term::Text(index) => set_of([Atom::Text(*index)]),
+            Term::Prefix("#", operand) => self.integers().single(value(operand).len() as i64),
+            Term::Prefix("int", operand) => self.integers().single(number(operand)),
             Term::Prefix("~", operand) => transpose(&value(operand)),
             Term::Prefix("^", operand) => closure(&value(operand)),
             Term::Prefix("*", operand) => &closure(&value(operand)) | &self.named("iden", bindings, now),
             Term::Infix(left, shift @ ("<<" | ">>" | ">>>"), right) => {
-                self.integers.calculate(number(left), shift, number(right))
+                self.integers().calculate(number(left), shift, number(right))
             }
             Term::Infix(left, operator, right) => combine(&value(left), operator, &value(right)),
             Term::Arrow(left, _, _, right) => combine(&value(left), "->", &value(right)),
+            Term::Counted("seq", set) => combine(&self.named("seq/Int", bindings, now), "->", &value(set)),
             Term::Counted(_, set) => value(set),
+            Term::Sequence(function, arguments) => {
+                sequences::apply(function, &arguments.iter().map(value).collect_vec(), sequence_length(self.scope))
+            }
             Term::Prime(operand) => self.value(operand, bindings, now + 1),
             Term::Conditional(condition, then, otherwise) => {
                 value(if self.holds(condition, bindings, now) { then } else { otherwise })
             }
             Term::Quantified(_, declarations, body) => {
                 let choices = self.assignments(declarations, bindings, now);
-                self.integers
-                    .single(choices.iter().map(|(_, inner)| self.integers.sum(&self.value(body, inner, now))).sum())
+                self.integers()
+                    .single(choices.iter().map(|(_, inner)| self.integers().sum(&self.value(body, inner, now))).sum())
             }
             Term::Comprehension(declarations, body) => {
                 let choices = self.assignments(declarations, bindings, now).into_iter();
                 choices.filter(|(_, inner)| self.holds(body, inner, now)).map(|(tuple, _)| tuple).collect()
             }
             Term::Arithmetic(function, arguments) => match &arguments[..] {
-                [left, right] => self.integers.calculate(number(left), function, number(right)),
-                _ => self.integers.select(function, &integers(&value(&arguments[0])).collect_vec()),
+                [left, right] => self.integers().calculate(number(left), function, number(right)),
+                _ => self.integers().select(function, &integers(&value(&arguments[0])).collect_vec()),
             },
             Term::Order(sig, function, arguments) => {
                 self.ordering(sig, function, &arguments.first().map(value).unwrap_or_default(), now)
@@ -235,13 +251,16 @@ impl<'a> Evaluator<'a> {
             (Some(Meaning::Rigid(value)), _) => value.clone(),
             (Some(Meaning::Substituted(term, outer)), _) => self.value(term, outer, now),
             (None, "none") => Relation::new(),
-            (None, "Int") => set_of(self.integers.all().map(Atom::Int)),
+            (None, "Int") => set_of(self.integers().all().map(Atom::Int)),
+            (None, "seq/Int") => set_of((0..sequence_length(self.scope)).map(sequences::index)),
+            (None, "String") => set_of((0..self.scope.strings).map(Atom::Text)),
             (None, "iden") => self.named("univ", bindings, now).iter().map(|atom| atom.repeat(2)).collect(),
             (None, "univ") => {
                 let sigs = &self.model.sigs;
                 let atoms = self.model.tops().flat_map(|top| &self.state(now)[&sigs[top].name]).map(|atom| atom[0]);
                 let ordered = sigs.iter().positions(|sig| sig.is_ordered || sig.is_enum && sig.is_abstract);
-                set_of(atoms.chain(ordered.map(Atom::Ordering)).chain(self.integers.all().map(Atom::Int)))
+                let built_in = &self.named("Int", bindings, now) | &self.named("String", bindings, now);
+                &set_of(atoms.chain(ordered.map(Atom::Ordering))) | &built_in
             }
             (None, _) => self.state(now)[name.trim_start_matches('@')].clone(),
         }

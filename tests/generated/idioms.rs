@@ -29,7 +29,7 @@ impl Terms<'_> {
         }
     }
 
-    fn for_variable(
+    pub fn for_variable(
         &mut self,
         quantifier: &'static str,
         column: Column,

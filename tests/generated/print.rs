@@ -2,7 +2,7 @@
 //!
 //! Invariant: every compound term has brackets, so its meaning does not rest on precedence.
 
-use crate::syntax::{Column, Command, Declaration, Model, Place, Scope, Term};
+use crate::syntax::{Column, Command, Declaration, Definition, Model, Place, Scope, Term};
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
@@ -13,6 +13,7 @@ impl Display for Term {
             Term::Name(name) | Term::Own(name) => write!(out, "{name}"),
             Term::Literal(number) if *number < 0 => write!(out, "({number})"),
             Term::Literal(number) => write!(out, "{number}"),
+            Term::Text(index) => write!(out, "\"text{index}\""),
             Term::Prefix("int", operand) => write!(out, "(int[{operand}])"),
             Term::Prefix(operator, operand) => write!(out, "({operator} {operand})"),
             Term::Infix(left, "[]", right) => write!(out, "({right}[{left}])"),
@@ -27,6 +28,7 @@ impl Display for Term {
             Term::Arithmetic(function, arguments) => write!(out, "(integer/{function}[{}])", list(arguments)),
             Term::Order(sig, function, arguments) if arguments.is_empty() => write!(out, "o{sig}/{function}"),
             Term::Order(sig, function, arguments) => write!(out, "(o{sig}/{function}[{}])", list(arguments)),
+            Term::Sequence(function, arguments) => write!(out, "(sq/{function}[{}])", list(arguments)),
             Term::Arrow(left, before, after, right) => write!(out, "({left} {before} -> {after} {right})"),
             Term::Counted(multiplicity, set) => write!(out, "{multiplicity} {set}"),
         }
@@ -44,24 +46,26 @@ fn when(is_written: bool, text: &str) -> &str {
 }
 
 impl Model {
-    /// All but the commands.
-    pub fn text(&self) -> String {
-        let ordered = self.sigs.iter().filter(|sig| sig.is_ordered);
-        let opens = ordered.map(|sig| format!("open util/ordering[{0}] as o{0}", sig.name));
+    /// All but the opens and the commands.
+    pub fn paragraphs(&self) -> Vec<String> {
         let sigs = (0..self.sigs.len()).filter_map(|sig| self.sig_text(sig));
-        let definitions = self.definitions.iter().enumerate().map(|(index, definition)| {
-            let parameters = definition.parameters.iter();
-            let parameters =
-                parameters.map(|(name, columns)| format!("{name}: {}", self.type_text(columns))).join(", ");
-            match &definition.result {
-                Some(result) => {
-                    format!("fun d{index}[{parameters}]: {} {{ {} }}", self.type_text(result), definition.body)
-                }
-                None => format!("pred d{index}[{parameters}] {{ {} }}", definition.body),
-            }
-        });
+        let definitions = (0..self.definitions.len()).map(|index| self.definition_text(index));
         let facts = self.facts.iter().map(|fact| format!("fact {{ {fact} }}"));
-        opens.chain(sigs).chain(definitions).chain(facts).map(|line| line + "\n").collect()
+        sigs.chain(definitions).chain(facts).collect()
+    }
+
+    fn definition_text(&self, index: usize) -> String {
+        let Definition { is_macro, parameters, result, body } = &self.definitions[index];
+        if *is_macro {
+            let names = parameters.iter().map(|(name, _)| name).join(", ");
+            return format!("let d{index}{} {{ {body} }}", when(!names.is_empty(), &format!("[{names}]")));
+        }
+        let parameters =
+            parameters.iter().map(|(name, columns)| format!("{name}: {}", self.type_text(columns))).join(", ");
+        match result {
+            Some(result) => format!("fun d{index}[{parameters}]: {} {{ {body} }}", self.type_text(result)),
+            None => format!("pred d{index}[{parameters}] {{ {body} }}"),
+        }
     }
 
     fn type_text(&self, columns: &[Column]) -> String {
@@ -81,7 +85,9 @@ impl Model {
             Place::In(parent) => format!(" in {}", self.sigs[parent].name),
         };
         let mut fields = self.fields.iter().filter(|field| field.owner == index).map(|field| {
-            format!("{}{}: {}{}", when(field.is_var, "var "), field.name, when(field.is_disjoint, "disj "), field.bound)
+            let sign = if field.is_defined { " =" } else { ":" };
+            let disjoint = when(field.is_disjoint, "disj ");
+            format!("{}{}{sign} {disjoint}{}", when(field.is_var, "var "), field.name, field.bound)
         });
         let multiplicity = when(sig.multiplicity != "set", sig.multiplicity);
         let words = [when(sig.is_var, "var"), when(sig.is_abstract, "abstract"), multiplicity, "sig"];
@@ -97,11 +103,13 @@ impl Model {
             parts
                 .extend(limit.map(|limit| format!("{}{} {}", when(limit.is_exact, "exactly "), limit.atoms, sig.name)));
         }
-        parts.push(format!("{} Int", scope.bitwidth));
+        parts.extend(scope.is_bitwidth_written.then(|| format!("{} Int", scope.bitwidth)));
+        parts.extend(scope.sequence_length.map(|length| format!("{length} seq")));
+        parts.extend((scope.strings > 0).then(|| format!("exactly {} String", scope.strings)));
         if self.is_temporal {
             parts.push(format!("{}..{} steps", scope.fewest_states, scope.most_states));
         }
-        let scope = format!("for {} but {}", scope.overall, parts.join(", "));
+        let scope = format!("for {}{}{}", scope.overall, when(!parts.is_empty(), " but "), parts.join(", "));
         let Command { is_check, witnesses, body } = command;
         if witnesses.is_empty() {
             format!("{} c{index} {{ {body} }} {scope}\n", if *is_check { "check" } else { "run" })

@@ -58,9 +58,12 @@ impl<'a> Terms<'a> {
 
     /// A relation whose type is never empty, so that it still overlaps `columns` beside a relation of another type.
     fn anchored(&mut self, columns: &[Column]) -> Term {
+        infix(self.whole(columns), "-", self.relation(columns, 0))
+    }
+
+    pub fn whole(&self, columns: &[Column]) -> Term {
         let sets = columns.iter().map(|&column| name(self.model.column_name(column)));
-        let whole = sets.reduce(|left, right| infix(left, "->", right)).expect("a relation has a column");
-        infix(whole, "-", self.relation(columns, 0))
+        sets.reduce(|left, right| infix(left, "->", right)).expect("a relation has a column")
     }
 
     fn join(&mut self, columns: &[Column], depth: u32) -> Term {
@@ -81,7 +84,11 @@ impl<'a> Terms<'a> {
         let mut choices = self.uses_of_fields(columns);
         match *columns {
             [_] if one_in(self.rng, 30) => return name(pick(self.rng, &["none", "univ"])),
-            [Column::Int] => choices.extend([self.literal(), self.literal(), name("Int")]),
+            [Column::Int] => {
+                choices.extend([self.literal(), self.literal(), name("Int")]);
+                choices.extend(self.model.has_sequences().then(|| name("seq/Int")));
+            }
+            [Column::String] => choices.extend((0..self.model.texts).map(Term::Text).chain([name("String")])),
             [Column::Top(top)] => {
                 choices.extend(self.model.sigs.iter().filter(|sig| sig.top == top).map(|sig| name(&sig.name)));
                 if let Some(sig) = self.ordered(Some(columns[0])) {
@@ -153,9 +160,14 @@ impl<'a> Terms<'a> {
                 let (declarations, body) = self.binding(&columns, |terms| terms.number(below));
                 Term::Quantified("sum", declarations, body)
             }
-            // Exact shifts have no meaning for operands beyond the bitwidth.
             8 if self.model.wraps => {
                 infix(self.number(below), pick(self.rng, &["<<", ">>", ">>>"]), self.number(below))
+            }
+            // The distance is kept small, and `>>>` has no exact meaning for operands beyond the bitwidth.
+            8 => {
+                let distance = Term::Arithmetic("rem", vec![self.number(below), Term::Literal(6)]);
+                let distance = if self.rng.bool() { distance } else { Term::Literal(self.rng.i64(-3..=5)) };
+                infix(self.number(below), pick(self.rng, &["<<", ">>"]), distance)
             }
             _ => {
                 let left = if one_in(self.rng, 3) { self.relation(&[Column::Int], below) } else { self.number(below) };

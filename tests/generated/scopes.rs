@@ -4,6 +4,14 @@
 
 use crate::syntax::{Limit, Model, Place, Scope};
 
+pub fn sequence_length(scope: &Scope) -> usize {
+    scope.sequence_length.unwrap_or(scope.overall.min(largest_integer(scope.bitwidth)))
+}
+
+pub fn largest_integer(bitwidth: u32) -> usize {
+    (1 << (bitwidth - 1)) - 1
+}
+
 /// The limit of a subset signature means nothing.
 pub fn limits(model: &Model, scope: &Scope) -> Vec<Limit> {
     let written = model.sigs.iter().zip(&scope.limits).map(|(sig, &limit)| match sig.multiplicity {
@@ -13,7 +21,9 @@ pub fn limits(model: &Model, scope: &Scope) -> Vec<Limit> {
     let written: Vec<Option<Limit>> = written.collect();
     let mut atoms: Vec<Option<usize>> = written.iter().map(|limit| limit.map(|limit| limit.atoms)).collect();
     let rules: [Rule; 3] = [from_abstract, from_overall, from_parent];
-    while rules.iter().any(|rule| exhaust(*rule, model, scope, &mut atoms)) {}
+    while let Some(&rule) = rules.iter().find(|&&rule| pass(rule, model, scope, &mut atoms)) {
+        while pass(rule, model, scope, &mut atoms) {}
+    }
 
     let mut limits = vec![Limit { atoms: 0, is_exact: false }; atoms.len()];
     let mut needed = vec![0; atoms.len()];
@@ -29,12 +39,15 @@ pub fn limits(model: &Model, scope: &Scope) -> Vec<Limit> {
 /// Looks at one signature, and may give a number to one that has none.
 type Rule = fn(&Model, &Scope, &[Option<usize>], usize) -> Option<(usize, usize)>;
 
-/// Whether the rule had any effect.
-fn exhaust(rule: Rule, model: &Model, scope: &Scope, atoms: &mut [Option<usize>]) -> bool {
+/// Whether the rule had any effect. Parents come before their children, which decides
+/// where a signature could get both the sum of its children and the remainder of its parent.
+fn pass(rule: Rule, model: &Model, scope: &Scope, atoms: &mut [Option<usize>]) -> bool {
     let mut had_effect = false;
-    while let Some((sig, number)) = (0..atoms.len()).find_map(|sig| rule(model, scope, atoms, sig)) {
-        atoms[sig] = Some(number);
-        had_effect = true;
+    for visited in 0..atoms.len() {
+        if let Some((sig, number)) = rule(model, scope, atoms, visited) {
+            atoms[sig] = Some(number);
+            had_effect = true;
+        }
     }
     had_effect
 }

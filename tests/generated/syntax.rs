@@ -12,6 +12,8 @@ pub enum Term {
     /// A field of `this`, in a signature's own block.
     Own(String),
     Literal(i64),
+    /// The string literal of this index.
+    Text(usize),
     Prefix(Word, Box<Term>),
     Infix(Box<Term>, Word, Box<Term>),
     Prime(Box<Term>),
@@ -26,9 +28,11 @@ pub enum Term {
     Arithmetic(Word, Vec<Term>),
     /// Calls into the ordering of the named signature.
     Order(String, Word, Vec<Term>),
+    /// Calls into `util/sequniv`. The first argument is a sequence.
+    Sequence(Word, Vec<Term>),
     /// `left m -> n right`, only as a bound.
     Arrow(Box<Term>, Word, Word, Box<Term>),
-    /// `lone set`, only as a bound.
+    /// `lone set` or `seq set`, only as a bound.
     Counted(Word, Box<Term>),
 }
 
@@ -57,6 +61,7 @@ pub enum Column {
     /// The atoms of the top-level signature of this index.
     Top(usize),
     Int,
+    String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,12 +91,22 @@ pub struct Field {
     pub is_var: bool,
     /// Different owners have disjoint values.
     pub is_disjoint: bool,
+    /// Whether the field equals its bound.
+    pub is_defined: bool,
     pub bound: Term,
     /// The owner's column comes first.
     pub columns: Vec<Column>,
 }
 
+impl Field {
+    pub fn is_sequence(&self) -> bool {
+        matches!(self.bound, Term::Counted("seq", _))
+    }
+}
+
 pub struct Definition {
+    pub is_macro: bool,
+    /// One with no columns is a formula, which only a macro can take.
     pub parameters: Vec<(String, Vec<Column>)>,
     /// `None` for a predicate.
     pub result: Option<Vec<Column>>,
@@ -110,6 +125,10 @@ pub struct Scope {
     /// What is written for each signature.
     pub limits: Vec<Option<Limit>>,
     pub bitwidth: u32,
+    pub is_bitwidth_written: bool,
+    pub sequence_length: Option<usize>,
+    /// Written if it is not 0. It leaves room for every literal, so a command's own add none.
+    pub strings: usize,
     pub fewest_states: usize,
     pub most_states: usize,
 }
@@ -127,6 +146,8 @@ pub struct Model {
     pub is_temporal: bool,
     /// Has integer fields, and a bitwidth at which invar holds them as binary words.
     pub is_wide: bool,
+    /// How many string literals there are to choose from.
+    pub texts: usize,
     pub sigs: Vec<Sig>,
     pub fields: Vec<Field>,
     pub definitions: Vec<Definition>,
@@ -151,10 +172,19 @@ impl Model {
         }
     }
 
+    pub fn is_enum_member(&self, sig: usize) -> bool {
+        self.sigs[sig].is_enum && self.sigs[sig].place != Place::Top
+    }
+
+    pub fn has_sequences(&self) -> bool {
+        self.fields.iter().any(Field::is_sequence)
+    }
+
     pub fn column_name(&self, column: Column) -> &str {
         match column {
             Column::Top(sig) => &self.sigs[sig].name,
             Column::Int => "Int",
+            Column::String => "String",
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct Terms<'a> {
     pub model: &'a Model,
     /// Named by position, so that a definition and its caller use the same names.
     pub variables: Vec<(String, Vec<Column>)>,
-    /// The signature whose fact this is.
+    /// The signature whose fact or field this is.
     pub this: Option<usize>,
 }
 
@@ -29,8 +29,9 @@ impl<'a> Terms<'a> {
     }
 
     pub fn definition(mut self) -> Definition {
+        let is_macro = self.rng.bool();
         for _ in 0..self.rng.usize(..3) {
-            let columns = self.columns();
+            let columns = if is_macro && one_in(self.rng, 3) { Vec::new() } else { self.columns() };
             self.bind(columns);
         }
         let result = self.rng.bool().then(|| self.columns());
@@ -38,13 +39,24 @@ impl<'a> Terms<'a> {
             Some(columns) => self.relation(columns, 2),
             None => self.formula(2),
         };
-        Definition { parameters: self.variables, result, body }
+        Definition { is_macro, parameters: self.variables, result, body }
     }
 
     pub fn sig_fact(mut self, sig: usize) -> Term {
+        self.enter(sig);
+        self.formula(1)
+    }
+
+    pub fn defined_value(mut self, owner: usize, columns: &[Column]) -> Term {
+        self.enter(owner);
+        // A field's type must not be empty. This part has the right type, and no tuple.
+        let typed = infix(self.whole(columns), "-", self.whole(columns));
+        infix(self.relation(columns, 2), "+", typed)
+    }
+
+    fn enter(&mut self, sig: usize) {
         self.this = Some(sig);
         self.variables.push(("this".to_owned(), vec![Column::Top(self.model.sigs[sig].top)]));
-        self.formula(1)
     }
 
     pub fn fact(mut self) -> Term {
@@ -92,7 +104,11 @@ impl<'a> Terms<'a> {
 
     pub fn column(&mut self) -> Column {
         let tops: Vec<usize> = self.model.tops().collect();
-        if one_in(self.rng, 8) { Column::Int } else { Column::Top(pick(self.rng, &tops)) }
+        match self.rng.u32(..8) {
+            0 => Column::Int,
+            1 | 2 if self.model.texts > 0 => Column::String,
+            _ => Column::Top(pick(self.rng, &tops)),
+        }
     }
 
     /// Mostly the shape of a field, so that terms speak of the instance.
@@ -145,7 +161,10 @@ impl<'a> Terms<'a> {
         let definitions = self.model.definitions.iter().enumerate();
         let fitting: Vec<_> = definitions.filter(|(_, definition)| definition.result.as_deref() == result).collect();
         let (index, definition) = self.rng.choice(fitting)?;
-        Some(Term::Call(index, definition.parameters.iter().map(|(_, columns)| self.relation(columns, 1)).collect()))
+        let arguments = definition.parameters.iter();
+        let arguments =
+            arguments.map(|(_, columns)| if columns.is_empty() { self.formula(1) } else { self.relation(columns, 1) });
+        Some(Term::Call(index, arguments.collect()))
     }
 
     pub fn formula(&mut self, depth: u32) -> Term {
@@ -169,8 +188,8 @@ impl<'a> Terms<'a> {
             }
             8 => Term::Conditional(self.formula(0).into(), self.formula(below).into(), self.formula(below).into()),
             9 => self.with_let(|terms| terms.formula(below)),
-            10 => self.call(None).unwrap_or_else(|| self.formula(below)),
-            11..14 => self.comparison(depth.min(2) + 1),
+            10 | 11 => self.call(None).unwrap_or_else(|| self.formula(below)),
+            12..14 => self.comparison(depth.min(2) + 1),
             14..18 => prefix(pick(self.rng, &["always", "eventually", "after"]), self.formula(below)),
             18..21 => {
                 let past = match pick(self.rng, &["before", "once", "historically", "since", "triggered"]) {
@@ -189,6 +208,13 @@ impl<'a> Terms<'a> {
     }
 
     fn comparison(&mut self, depth: u32) -> Term {
+        let parameter = self.rng.choice(&self.variables).filter(|(_, columns)| columns.is_empty());
+        if let Some((formula, _)) = parameter {
+            return name(formula);
+        }
+        if self.model.has_sequences() && one_in(self.rng, 3) {
+            return self.about_sequences();
+        }
         let columns = self.columns();
         match self.rng.u32(..12) {
             0..3 => prefix(pick(self.rng, &["some", "no", "one", "lone"]), self.relation(&columns, depth)),

@@ -2,7 +2,7 @@
 //!
 //! Invariant: each infinite trace comes once, as its shortest lasso. A static instance is a trace of one state.
 
-use crate::algebra::{Atom, Integers, Relation, allows, combine, set_of};
+use crate::algebra::{Atom, Relation, allows, combine, set_of};
 use crate::context::{Bindings, Budget, State, Trace, laps};
 use crate::evaluate::Evaluator;
 use crate::scopes::limits;
@@ -23,9 +23,8 @@ pub struct Class {
 
 /// The classes that obey the facts, or `None` if there is too much to list.
 pub fn classes(model: &Model, scope: &Scope) -> Option<Vec<Class>> {
-    let integers = Integers { bitwidth: scope.bitwidth, wraps: model.wraps };
     let budget = &Budget::default();
-    let worlds = Worlds { model, integers, limits: limits(model, scope), budget };
+    let worlds = Worlds { model, scope, limits: limits(model, scope), budget };
     let mut traces = BTreeSet::new();
     for kinds in worlds.kinds()? {
         let mut by_static_part: BTreeMap<State, Vec<Rc<State>>> = BTreeMap::new();
@@ -41,11 +40,11 @@ pub fn classes(model: &Model, scope: &Scope) -> Option<Vec<Class>> {
     }
     let facts = model.facts.iter().chain(model.sigs.iter().flat_map(|sig| &sig.fact));
     let laps = facts.map(|fact| laps(model, fact)).max().unwrap_or(0);
-    let renamings = worlds.renamings();
+    let renamings = renamings(model, scope);
     let mut classes = Vec::new();
     while let Some(example) = traces.pop_first() {
         let size = 1 + renamings.iter().filter(|renaming| traces.remove(&renamed(&example, renaming))).count();
-        if (Evaluator { model, integers, trace: &example, laps, budget }).obeys_facts() {
+        if (Evaluator { model, scope, trace: &example, laps, budget }).obeys_facts() {
             classes.push(Class { example, size });
         }
     }
@@ -65,7 +64,18 @@ fn lassos(states: &[Rc<State>], most_states: usize) -> impl Iterator<Item = Trac
     })
 }
 
-fn renamed(trace: &Trace, renaming: &BTreeMap<Atom, Atom>) -> Trace {
+fn atoms(limits: &[Limit], top: usize) -> impl Iterator<Item = Atom> + use<> {
+    (0..limits[top].atoms).map(move |position| Atom::Of(top, position))
+}
+
+pub fn renamings(model: &Model, scope: &Scope) -> Vec<BTreeMap<Atom, Atom>> {
+    let limits = &limits(model, scope);
+    let originals = || model.tops().flat_map(|top| atoms(limits, top));
+    let orders = model.tops().map(|top| atoms(limits, top).permutations(limits[top].atoms).collect_vec());
+    orders.multi_cartesian_product().map(|images| originals().zip(images.concat()).collect()).collect()
+}
+
+pub fn renamed(trace: &Trace, renaming: &BTreeMap<Atom, Atom>) -> Trace {
     let tuple = |tuple: &Vec<Atom>| tuple.iter().map(|atom| *renaming.get(atom).unwrap_or(atom)).collect();
     let state = |state: &Rc<State>| {
         Rc::new(state.iter().map(|(name, relation)| (name.clone(), relation.iter().map(tuple).collect())).collect())
@@ -101,22 +111,12 @@ type Kinds = Vec<(Atom, usize)>;
 
 struct Worlds<'a> {
     model: &'a Model,
-    integers: Integers,
+    scope: &'a Scope,
     limits: Vec<Limit>,
     budget: &'a Budget,
 }
 
 impl Worlds<'_> {
-    fn atoms(&self, top: usize) -> impl Iterator<Item = Atom> + use<> {
-        (0..self.limits[top].atoms).map(move |position| Atom::Of(top, position))
-    }
-
-    fn renamings(&self) -> Vec<BTreeMap<Atom, Atom>> {
-        let atoms = || self.model.tops().flat_map(|top| self.atoms(top));
-        let orders = self.model.tops().map(|top| self.atoms(top).permutations(self.limits[top].atoms).collect_vec());
-        orders.multi_cartesian_product().map(|images| atoms().zip(images.concat()).collect()).collect()
-    }
-
     fn members(&self, kinds: &Kinds, sig: usize) -> Relation {
         set_of(kinds.iter().filter(|(_, kind)| self.model.descends(*kind, sig)).map(|(atom, _)| *atom))
     }
@@ -132,8 +132,8 @@ impl Worlds<'_> {
                 model.sigs.iter().positions(|sig| sig.top == top && !matches!(sig.place, Place::In(_))).collect_vec();
             let concrete =
                 family.iter().filter(|&&sig| !model.sigs[sig].is_abstract || model.children(sig).next().is_none());
-            let options =
-                self.atoms(top).map(|atom| concrete.clone().map(|&sig| Some((atom, sig))).chain([None]).collect_vec());
+            let options = atoms(&self.limits, top)
+                .map(|atom| concrete.clone().map(|&sig| Some((atom, sig))).chain([None]).collect_vec());
             let choices = options.multi_cartesian_product().map(|choice| choice.into_iter().flatten().collect_vec());
             let in_scope = choices.filter(|kinds| {
                 family.iter().all(|&sig| {
@@ -163,12 +163,10 @@ impl Worlds<'_> {
             if sig.is_ordered {
                 let chain =
                     |order: Vec<&Vec<Atom>>| order.windows(2).map(|pair| vec![pair[0][0], pair[1][0]]).collect();
-                let orders = members
-                    .iter()
-                    .permutations(members.len())
-                    .filter(|order| !order.is_empty())
-                    .map(chain)
-                    .collect_vec();
+                let kind = |atom: &&Vec<Atom>| kinds.iter().find(|(own, _)| *own == atom[0]).map(|(_, kind)| *kind);
+                let is_allowed =
+                    |order: &Vec<_>| !order.is_empty() && (!sig.is_enum || order.iter().map(kind).is_sorted());
+                let orders = members.iter().permutations(members.len()).filter(is_allowed).map(chain).collect_vec();
                 states = extend(states, &format!("{}/next", sig.name), |_| Some(orders.clone()))?;
             }
         }
@@ -180,12 +178,15 @@ impl Worlds<'_> {
 
     fn values(&self, field: &Field, state: &State) -> Option<Vec<Relation>> {
         let trace = Trace { states: vec![Rc::new(state.clone())], loop_start: 0 };
-        let evaluator =
-            Evaluator { model: self.model, integers: self.integers, trace: &trace, laps: 0, budget: self.budget };
+        let evaluator = Evaluator { model: self.model, scope: self.scope, trace: &trace, laps: 0, budget: self.budget };
         let mut by_owner = Vec::new();
         for owner in &state[&self.model.sigs[field.owner].name] {
             let this = Bindings::of_this(owner[0]);
             let whole = evaluator.value(&field.bound, &this, 0);
+            if field.is_defined {
+                by_owner.push(vec![combine(&set_of([owner[0]]), "->", &whole)]);
+                continue;
+            }
             let largest = if matches!(field.bound, Term::Counted("one" | "lone", _)) { 1 } else { whole.len() };
             if largest > MOST_TUPLES_OF_AN_OWNER || self.budget.is_spent() {
                 return None;
