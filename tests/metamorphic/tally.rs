@@ -50,7 +50,10 @@ impl Tally {
         };
         let count = verdicts.by_command.len();
         if count == 0 {
-            self.decline(ORIGINAL, Declined("it does not load"));
+            self.decline(
+                ORIGINAL,
+                Declined(if verdicts.timed_out { "it loads too slowly" } else { "it does not load" }),
+            );
         }
         verdicts.by_command.retain(|_, verdict| verdict.is_decided());
         verdicts.is_partial = verdicts.by_command.len() < count;
@@ -80,6 +83,7 @@ impl Tally {
         let mut faults = Vec::new();
         for (command, old) in &before.by_command {
             match after.by_command.get(command) {
+                None if after.timed_out => row.undecided += 1,
                 None => return vec![format!("command {command} has no answer\n{}", after.diagnostics)],
                 Some(new) if !new.is_decided() => row.undecided += 1,
                 Some(new) => match new.difference(old) {

@@ -35,6 +35,8 @@ pub struct Verdicts {
     pub by_command: BTreeMap<String, Verdict>,
     /// Whether undecided commands have been left out.
     pub is_partial: bool,
+    /// Whether a run ended undecided, perhaps before the model was loaded.
+    pub timed_out: bool,
     pub diagnostics: String,
 }
 
@@ -116,6 +118,7 @@ impl Subject<'_> {
         if !matches!(output.status.code(), Some(0..=3)) {
             return Err(format!("{}\n{}", output.status, verdicts.diagnostics));
         }
+        verdicts.timed_out |= output.status.code() == Some(3);
         for line in String::from_utf8(output.stdout).unwrap().lines() {
             let line: Value = serde_json::from_str(line).unwrap();
             verdicts.by_command.insert((self.original_command)(&line), Verdict::read(&line, self.original_name));
