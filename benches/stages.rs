@@ -56,7 +56,8 @@ impl Source {
 fn lowered<'a>(model: &'a Model, scope: &str) -> Lowered<'a> {
     let command = &model.commands[0];
     let link = &command.links[0];
-    let scopes = Scopes::of_link(model, link, &[scope.parse().unwrap()]).unwrap().next().unwrap().unwrap();
+    let scopes =
+        Scopes::of_link(model, link, &[scope.parse().unwrap()], Default::default()).unwrap().next().unwrap().unwrap();
     let mut lowered = alloy::lower(model, command, link, scopes, LowerOptions::default(), Default::default()).unwrap();
     lowered.witnesses = skolemize(&mut lowered.problem).unwrap();
     lowered

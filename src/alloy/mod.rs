@@ -13,7 +13,8 @@ mod types;
 
 pub use load::{Dialect, Library};
 pub use lower::{
-    Asked, Hazard, HazardKind, Integers, LowerOptions, Lowered, Probe, Question, ScopeSpec, Scopes, check_query, lower,
+    Asked, Hazard, HazardKind, Integers, LowerOptions, Lowered, MAX_SHIFTED_BITS, Probe, Question, ScopeSpec, Scopes,
+    check_query, lower,
 };
 pub use model::Model;
 

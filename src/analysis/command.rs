@@ -132,6 +132,7 @@ impl<'a> Job<'a> {
 
     fn find_one(&self, lowered: &mut Lowered<'a>, answer: &mut Answer, stop: &Stop) -> Result<(), Halt> {
         let Some(mut trace) = self.find(lowered, Effort::Full, &mut answer.stats, stop)? else { return Ok(()) };
+        answer.outcome = Outcome::Sat;
         if self.options.wanted == Wanted::Minimal {
             trace = self.minimize(lowered, &trace, &mut answer.stats, stop)?;
         }
@@ -146,11 +147,11 @@ impl<'a> Job<'a> {
         answer: &mut Answer,
         stop: &Stop,
     ) -> Result<(), Halt> {
+        answer.outcome = Outcome::Sat;
         answer.instance = Some(timed(&mut answer.stats.check, || {
             self.verify(lowered, trace, stop)?;
             lowered.instance(trace, &self.spec.sources, &self.spec.queries, stop)
         })?);
-        answer.outcome = Outcome::Sat;
         Ok(())
     }
 
@@ -200,7 +201,7 @@ impl<'a> Job<'a> {
         let mut diagnostics = Vec::new();
         for link in self.spec.alloy().into_iter().flat_map(|model| &model.commands[self.index].links) {
             let answer = self.answering(stop, |answer, _| {
-                let scopes = Scopes::of_link(self.model(), link, &self.options.scopes)?.next();
+                let scopes = self.scopes_of(link)?.next();
                 self.prepare(link, scopes.expect("a link has a scope")?, answer)?;
                 Ok(())
             });

@@ -11,7 +11,6 @@ use crate::alloy::model::{self, Link, SigId};
 use crate::alloy::{Asked, Hazard, HazardKind, Lowered, Probe, Question, Scopes};
 use crate::answer::{Answer, Doubt, DoubtKind, Kind, Outcome, Stats};
 use crate::halt::{Halt, Stop};
-use crate::source::Diagnostic;
 use itertools::Itertools;
 
 /// About a tenth of a second.
@@ -32,14 +31,15 @@ pub struct Refutation<'a> {
 }
 
 impl<'a> Refutation<'a> {
-    pub fn of(lowered: &mut Lowered<'a>) -> Result<Self, Diagnostic> {
+    pub fn of(lowered: &mut Lowered<'a>) -> Self {
         let hazards = lowered.hazards.iter().filter(|hazard| hazard.kind != HazardKind::LongShift);
-        Ok(Refutation {
+        Refutation {
             link: lowered.link,
             scopes: lowered.scopes.clone(),
             hazards: hazards.copied().map(Probe::Hazard).collect(),
-            expectations: lowered.expectations()?,
-        })
+            // Lowering them can pass a limit, which is no fault of the command.
+            expectations: lowered.expectations().unwrap_or_default(),
+        }
     }
 
     fn inquiry<'s>(&'s self, job: Job<'a>, stats: &'s mut Stats, stop: &'s Stop) -> Inquiry<'a, 's> {
@@ -156,20 +156,6 @@ impl<'a> Job<'a> {
         };
         Some(Doubt { kind, message, span })
     }
-
-    /// The translation cuts a shift's distance off, which is right only if no longer one can matter.
-    pub(super) fn refuse_long_shifts(&self, lowered: &Lowered<'a>, stats: &mut Stats, stop: &Stop) -> Result<(), Halt> {
-        let job = Job { progress: &drop, ..*self };
-        let mut inquiry = Inquiry { job, link: lowered.link, scopes: &lowered.scopes, stats, stop };
-        for &hazard in lowered.hazards.iter().filter(|hazard| hazard.kind == HazardKind::LongShift) {
-            let question = Question::of(Asked::Any(vec![Probe::Hazard(hazard)]));
-            if inquiry.has_instance(&lowered.scopes, question, Effort::Full)? {
-                let error = Diagnostic::error("a shift here can give more than 60 bits, which is the limit");
-                return Err(error.at(hazard.span).help("keep its distance small, with a fact or a guard").into());
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Inquiry<'_, '_> {
@@ -185,7 +171,9 @@ impl Inquiry<'_, '_> {
         let doubts = reached.into_iter().filter_map(|probe| {
             let Probe::Hazard(Hazard { kind, span }) = probe else { return None };
             let (kind, message) = if kind == HazardKind::IntegerEdge {
-                let message = format!("a result can pass the end of {bitwidth} Int, and is then never stored{advice}");
+                let message = format!(
+                    "a result can pass the end of {bitwidth} Int, where no field or variable can follow{advice}"
+                );
                 (DoubtKind::IntegerEdge, message)
             } else {
                 (DoubtKind::DivisionByZero, "a division by zero can be reached".to_owned())

@@ -92,6 +92,7 @@ impl Job<'_> {
             let found = timed(&mut answer.stats.solve, || lister.next())?;
             answer.stats.count_clauses(lister.search.size(), backend);
             let Some(trace) = found else { break };
+            answer.outcome = Outcome::Sat;
             if let Some(seen) = &mut seen
                 && !timed(&mut answer.stats.check, || seen.add(lowered, &trace, stop))?
             {
@@ -100,7 +101,7 @@ impl Job<'_> {
             count += 1;
             if self.options.wanted == Wanted::Count {
                 timed(&mut answer.stats.check, || self.verify(lowered, &trace, stop))?;
-                (answer.outcome, answer.count) = (Outcome::Sat, Some(count));
+                answer.count = Some(count);
             } else {
                 self.present(lowered, &trace, answer, stop)?;
                 answer.ordinal = Some(count);

@@ -1,11 +1,11 @@
 //! A command's problem, for another tool to solve.
 //!
-//! Invariant: what is written is satisfiable, or reachable, exactly when the command has an instance in
-//! the scope that the answer gives.
+//! Invariant: what is written is satisfiable, or reachable, exactly when the command has an instance.
 
 use super::command::bounded_lengths;
 use super::{Job, Model};
-use crate::answer::{Answer, Export};
+use crate::alloy::{Lowered, Question};
+use crate::answer::{Answer, Export, Stats};
 use crate::halt::{Halt, Stop};
 use crate::sat::Recorder;
 use crate::source::Diagnostic;
@@ -19,8 +19,8 @@ pub enum Dump {
     Circuit,
 }
 
-impl Job<'_> {
-    /// Of the command's last link, at its largest and widest scope. The answer says why if there is none.
+impl<'a> Job<'a> {
+    /// Of the command's last link, at its largest scope and each widening of that. The answer says why if there is none.
     pub fn export(&self, dump: Dump, stop: &Stop) -> (Answer, Option<Export>) {
         let mut export = None;
         let answer = self.answering(stop, |answer, stop| {
@@ -43,16 +43,39 @@ impl Job<'_> {
     fn export_alloy(&self, dump: Dump, answer: &mut Answer, stop: &Stop) -> Result<Export, Halt> {
         let (link, scopes) = self.largest_scopes()?;
         let mut lowered = self.prepare(link, scopes, answer)?;
-        if let Some(widest) = lowered.wider_scopes().pop() {
-            lowered = self.prepare(link, widest, answer)?;
+        let mut export = self.export_scope(&mut lowered, dump, &mut answer.stats, stop)?;
+        for scopes in lowered.wider_scopes() {
+            let widening = self.widening(link, &lowered.scopes, &scopes);
+            let mut wider = self.lower(link, scopes, Question::default(), &mut answer.stats)?;
+            match self.export_scope(&mut wider, dump, &mut answer.stats, stop) {
+                Ok(other) => {
+                    export = export.or(other);
+                    answer.scope = Some(wider.scopes.describe(self.model()));
+                }
+                Err(Halt::Refused(refusal)) if !stop.is_due() => {
+                    answer.diagnostics.push(widening.doubt(&refusal).to_warning())
+                }
+                Err(halt) => return Err(halt),
+            }
         }
-        self.refuse_long_shifts(&lowered, &mut answer.stats, stop)?;
-        let system = self.translate(&mut lowered, true, &mut answer.stats, stop)?.system;
+        Ok(export)
+    }
+
+    fn export_scope(
+        &self,
+        lowered: &mut Lowered<'a>,
+        dump: Dump,
+        stats: &mut Stats,
+        stop: &Stop,
+    ) -> Result<Export, Halt> {
+        self.refuse_long_shifts(lowered, stats, stop)?;
+        let system = self.translate(lowered, true, stats, stop)?.system;
         if dump == Dump::Circuit {
             let (machine, closed) = Machine::reaching_a_loop(&system);
             return Ok(Export::Circuit(to_aiger(&machine, closed)));
         }
-        let ((_, most), recorder) = (bounded_lengths(&lowered)?, Recorder::default());
+        let (_, most) = bounded_lengths(lowered)?;
+        let recorder = Recorder::default();
         let mut search = LassoSearch::new(&system, Box::new(recorder.clone()), stop)?;
         search.grow_to(most, most)?;
         search.solve(&[])?;

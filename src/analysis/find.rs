@@ -59,11 +59,12 @@ impl<'a> Job<'a> {
             return self.find_in_scope(lowered, (least, most), effort, stats, stop);
         };
         let length = found.states.len();
-        if effort == Effort::Full
-            && length > least
-            && let shorter @ Some(_) = self.find_in_scope(lowered, (least, length - 1), effort, stats, stop)?
-        {
-            return Ok(shorter);
+        if effort == Effort::Full && length > least {
+            match self.find_in_scope(lowered, (least, length - 1), effort, stats, stop) {
+                // A scope that is past a limit takes nothing from the instance in hand.
+                Ok(None) | Err(Halt::Refused(_)) => {}
+                shorter => return shorter,
+            }
         }
         *lowered = smaller;
         Ok(Some(found))

@@ -7,7 +7,7 @@
 
 use super::Job;
 use super::cores::{Cores, spawn};
-use crate::answer::{Answer, Outcome};
+use crate::answer::{Answer, Outcome, Status};
 use crate::halt::Stop;
 use crate::source::Diagnostic;
 use std::collections::VecDeque;
@@ -38,6 +38,8 @@ struct Queue<'a> {
     answers: Vec<Option<Answer>>,
     /// The jobs that have found a violation.
     violated: Vec<usize>,
+    /// The jobs that ended badly, and that the user has not heard of.
+    unannounced: Vec<usize>,
 }
 
 impl Queue<'_> {
@@ -74,6 +76,9 @@ impl Queue<'_> {
             Outcome::Sat => self.violated.push(job),
             _ => {}
         }
+        if answer.status() > Status::Undecided {
+            self.unannounced.push(job);
+        }
         let refuted_earlier = self.answers[job].as_ref().map_or(0, |earlier| earlier.refuted_length);
         answer.refuted_length = answer.refuted_length.max(refuted_earlier);
         self.answers[job] = Some(answer);
@@ -94,11 +99,13 @@ impl Queue<'_> {
 }
 
 /// `work` answers the job with the given index, and may get one several times. No job starts once `stop` is due.
+/// `announce` hears of a failure that has to wait for a slow job before it.
 pub fn round_robin(
     jobs: &[Job],
     cores: &Cores,
     stop: &Stop,
     work: impl Fn(usize, &Stop) -> Answer + Sync,
+    announce: impl Fn(&Answer),
     mut receive: impl FnMut(usize, Answer),
 ) -> std::io::Result<()> {
     let mut queue = Queue {
@@ -107,8 +114,10 @@ pub fn round_robin(
         running: Vec::new(),
         answers: vec![None; jobs.len()],
         violated: Vec::new(),
+        unannounced: Vec::new(),
     };
     let (sender, ended) = channel();
+    let began = Instant::now();
     let mut next = 0;
     std::thread::scope(|scope| {
         while next < jobs.len() {
@@ -142,6 +151,9 @@ pub fn round_robin(
             while next < jobs.len() && !queue.is_unfinished(next) {
                 queue.take_final_answer(next, stop).into_iter().for_each(|answer| receive(next, answer));
                 next += 1;
+            }
+            if began.elapsed() > FIRST_SLICE / 2 {
+                queue.unannounced.drain(..).filter_map(|job| queue.answers[job].as_ref()).for_each(&announce);
             }
         }
         Ok(())

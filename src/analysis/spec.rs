@@ -12,8 +12,8 @@ use crate::tla;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// Loading may take this much longer than the timeout, so that a very short one still gets each command an answer.
-const LOADING_GRACE: Duration = Duration::from_millis(100);
+/// Loading always gets this long, so that a very short timeout still gets each command an answer.
+const LEAST_LOADING_TIME: Duration = Duration::from_millis(100);
 
 pub enum Model {
     Alloy(Box<alloy::Model>),
@@ -49,7 +49,7 @@ pub struct Spec {
 impl Spec {
     pub fn read(path: &Path, reading: Reading, stop: &Stop) -> Spec {
         let began = Instant::now();
-        let stop = stop.child(reading.timeout.map(|limit| limit.saturating_add(LOADING_GRACE))).minding_memory();
+        let stop = stop.child(reading.timeout.map(|limit| limit.max(LEAST_LOADING_TIME))).minding_memory();
         let spec = interruptible(&stop, || Spec::read_whole(path, reading, &stop));
         Spec { load_time: began.elapsed(), ..spec.unwrap_or_else(|_| Spec::cut_short(path, &stop)) }
     }

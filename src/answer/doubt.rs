@@ -13,6 +13,8 @@ pub enum DoubtKind {
     Action,
     IntegerEdge,
     DivisionByZero,
+    /// A bound that was not written could not be widened.
+    DefaultBound,
 }
 
 impl DoubtKind {
@@ -24,6 +26,7 @@ impl DoubtKind {
             DoubtKind::Action => "action",
             DoubtKind::IntegerEdge => "integer_edge",
             DoubtKind::DivisionByZero => "division_by_zero",
+            DoubtKind::DefaultBound => "default_bound",
         }
     }
 }

@@ -10,7 +10,7 @@ use super::writer::Writer;
 use crate::analysis::{Dump, Job, Spec, Wanted, in_order, round_robin};
 use crate::answer::{Answer, Export, Status};
 use crate::halt::Stop;
-use crate::report::{Tally, picture::Theme};
+use crate::report::{Tally, headline, picture::Theme};
 use std::io::Result;
 use std::path::Path;
 
@@ -98,7 +98,11 @@ pub fn run(arguments: &Exec, stop: &Stop) -> Result<Status> {
             work(task, stop, &mut |(answer, _)| only = Some(answer));
             only.expect("a command ends with an answer")
         };
-        round_robin(&jobs, &cores, &work_stop, answer, |task, answer| receive(task, (answer, None)))?;
+        let announce = |answer: &Answer| {
+            let line = format!("{}: {}; the rest of this answer follows in its turn", answer.file, headline(answer));
+            progress.suspend(|| terminal::say(&line));
+        };
+        round_robin(&jobs, &cores, &work_stop, answer, announce, |task, answer| receive(task, (answer, None)))?;
     } else {
         in_order(jobs.len(), &cores, &work_stop, work, receive);
     }

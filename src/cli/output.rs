@@ -11,6 +11,10 @@ use tempfile::NamedTempFile;
 
 const MAX_STEM_LENGTH: usize = 60;
 
+fn stem_for(title: &str) -> String {
+    title.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).take(MAX_STEM_LENGTH).collect()
+}
+
 pub fn naming(path: &Path) -> impl Fn(Error) -> Error {
     move |cause| Error::new(cause.kind(), format!("cannot write `{}`: {cause}", path.display()))
 }
@@ -108,16 +112,35 @@ impl Output {
     /// Names the next files after `title`, and removes those that an earlier run wrote under it.
     pub fn begin(&mut self, title: &str) -> Result<()> {
         self.finish()?;
-        let legal = title.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
-        self.stem = legal.take(MAX_STEM_LENGTH).collect();
+        self.stem = stem_for(title);
         while !self.used_stems.insert(self.stem.to_lowercase()) {
             self.stem.push('_');
         }
-        let suffixes = self.earlier_stems.range(self.stem.clone()..).map_while(|it| it.strip_prefix(&self.stem));
+        self.remove_earlier(&self.stem.clone())
+    }
+
+    /// Removes the files that an earlier run wrote under `title`, unless this run has taken their name.
+    pub fn discard(&mut self, title: &str) -> Result<()> {
+        let stem = stem_for(title);
+        if self.used_stems.contains(&stem.to_lowercase()) { Ok(()) } else { self.remove_earlier(&stem) }
+    }
+
+    /// What follows `title` in the stems of earlier files.
+    pub fn earlier_after(&self, title: &str) -> Vec<String> {
+        self.earlier_suffixes(&stem_for(title))
+    }
+
+    fn earlier_suffixes(&self, prefix: &str) -> Vec<String> {
+        let stems = self.earlier_stems.range(prefix.to_owned()..);
+        stems.map_while(|stem| stem.strip_prefix(prefix)).map(str::to_owned).collect()
+    }
+
+    fn remove_earlier(&mut self, stem: &str) -> Result<()> {
         let is_ordinal = |suffix: &str| suffix.strip_prefix('-').is_some_and(|digits| digits.parse::<u64>().is_ok());
-        for suffix in suffixes.filter(|suffix| suffix.is_empty() || is_ordinal(suffix)) {
-            let Some(path) = self.path(&format!("{}{suffix}", self.stem)) else { continue };
-            std::fs::remove_file(&path).map_err(naming(&path))?;
+        for suffix in self.earlier_suffixes(stem).iter().filter(|suffix| suffix.is_empty() || is_ordinal(suffix)) {
+            let earlier = format!("{stem}{suffix}");
+            self.earlier_stems.remove(&earlier);
+            self.path(&earlier).map_or(Ok(()), |path| std::fs::remove_file(&path).map_err(naming(&path)))?;
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use crate::answer::{Answer, Export, Status};
 use crate::report::picture::{Scene, Theme, write_dot, write_svg};
 use crate::report::{Junit, caption, page, write_aiger, write_dimacs, write_itf, write_json, write_text, write_xml};
 use crate::source::Diagnostic;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::io::{Result, Write};
 use std::path::Path;
@@ -44,6 +45,17 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// The command's earlier files go, also if it had another index then.
+    fn begin_command(&mut self, spec: &Spec, answer: &Answer) -> Result<()> {
+        let model = Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy();
+        let title = |index: usize| format!("{model}-{index}-{}", answer.name);
+        self.output.begin(&title(answer.index))?;
+        let earlier = self.output.earlier_after(&format!("{model}-"));
+        let indices = earlier.iter().filter_map(|rest| rest.split_once('-')?.0.parse::<usize>().ok());
+        let has_moved = |&index: &usize| spec.commands.get(index).is_none_or(|command| command.name != answer.name);
+        indices.dedup().filter(has_moved).try_for_each(|index| self.output.discard(&title(index)))
+    }
+
     fn write_result(&mut self, task: usize, spec: &Spec, answer: &Answer, export: Option<&Export>) -> Result<()> {
         let format = self.arguments.format;
         let sources = &spec.sources;
@@ -51,8 +63,7 @@ impl<'a> Writer<'a> {
         let last_task = self.last_task.replace(task);
         let is_new_file = last_task.is_none_or(|last| last != task && !self.output.is_standard());
         if is_new_file && format != Format::Junit {
-            let model = Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy();
-            self.output.begin(&format!("{model}-{}-{}", answer.index, answer.name))?;
+            self.begin_command(spec, answer)?;
         }
         let ordinal = answer.ordinal.filter(|_| format.holds_one());
         let mut put = |write: &dyn Fn(&mut dyn Write) -> Result<()>| self.output.write(ordinal, write);

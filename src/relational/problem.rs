@@ -12,6 +12,8 @@ pub struct Universe {
     pub bitwidth: u32,
     /// Whether an integer that the solver chooses is a binary word.
     pub uses_words: bool,
+    /// A problem that needs a cell each for more integers than this is refused.
+    pub most_listed: usize,
 }
 
 /// Below this, a cell for each integer propagates better than a binary word, and is small enough.
@@ -19,7 +21,7 @@ const LEAST_WORD_WIDTH: u32 = 5;
 
 impl Universe {
     pub fn new(atoms: u32, bitwidth: u32) -> Universe {
-        Universe { atoms, bitwidth, uses_words: bitwidth >= LEAST_WORD_WIDTH }
+        Universe { atoms, bitwidth, uses_words: bitwidth >= LEAST_WORD_WIDTH, most_listed: usize::MAX }
     }
 
     pub fn integers(self) -> std::ops::Range<i64> {

@@ -29,8 +29,16 @@ fn derived_scopes_are_the_same_in_every_order() {
         let commands = "check { no Car }\ncheck { no Car } for 5 Vehicle, 1 Boat, 1 Car, 1 Truck";
         let scopes = exec_json(format!("{}\n{commands}", order.iter().format("\n")), &[]).exits(1).column("scope");
         assert_eq!(scopes[0], json!({"Vehicle": 3, "Land": 3, "Boat": 3, "Car": 3, "Truck": 3, "Int": 4, "seq": 4}));
-        assert_eq!(scopes[1]["Land"], 4, "the parent's remainder comes before the children's sum");
+        assert_eq!(scopes[1]["Land"], 4, "the parent's remainder is more than the children's sum");
     }
+}
+
+#[test]
+fn the_larger_of_remainder_and_sum_loses_no_instance() {
+    let model = "sig B1, B2 extends B {} abstract sig B extends A {} abstract sig A {} sig C extends A {}
+        run { #B = 3 } for 3 A, 1 C, 2 B1, 2 B2";
+    assert_eq!(answer(model, &[])["outcome"], "sat");
+    assert_eq!(answer(model, &["--integers", "wrap"])["scope"]["B"], 2);
 }
 
 #[test]
@@ -64,6 +72,7 @@ fn an_unwritten_bitwidth_is_widened_to_twice_the_numbers() {
         ("check { all n: Int | n < 10 }", "sat for 6 Int"),
         ("pred big[n: Int] { n > 10 } run big", "sat for 6 Int"),
         ("fun top: Int { 20 } one sig A { n: Int } fact { A.n = top } check { some A }", "unsat for 7 Int"),
+        ("one sig A { s: seq A } check { #A.s < 9 } for 10", "sat for 6 Int, 10 seq"),
         ("sig A {} check { #A < 100 }", "unsat for 3 A, 4 Int"),
         ("one sig A { s: seq A } check { all i: A.s.inds | i < 100 }", "unsat for 4 Int, 4 seq"),
     ] {
@@ -93,9 +102,21 @@ fn a_widened_bound_serves_every_kind_of_question() {
 }
 
 #[test]
-fn a_widened_bound_that_is_too_large_is_no_pass() {
-    let model = "one sig A { ports: set Int }\ncheck { 100000000 not in A.ports }";
-    exec(model, &[]).exits(2).says("too large").says("add `4 Int`");
+fn a_widened_bound_that_is_too_large_is_a_doubt() {
+    for model in [
+        "one sig A { ports: set Int }\ncheck { 1000000 not in A.ports }",
+        "one sig A { n: Int }\ncheck { A.n >= 0 implies 1 << A.n != 100 }",
+    ] {
+        let line = answer(model, &["--strict"]);
+        assert_eq!((&line["outcome"], &line["ok"]), (&json!("unsat"), &json!(false)));
+        assert_eq!((&line["scope"]["Int"], &line["doubts"][0]["kind"]), (&json!(4), &json!("default_bound")));
+    }
+}
+
+#[test]
+fn a_fault_in_showing_a_widened_counterexample_is_no_pass() {
+    let model = "one sig A { n: Int }\ncheck { A.n < 100 }";
+    exec(model, &["--eval", "mul[1 << 60, A.n]"]).exits(2).says("62 bits");
 }
 
 #[test]
@@ -114,5 +135,35 @@ fn exact_shifts_are_products_and_floored_quotients() {
         run { some n: Int | 1 << n = 1 << 50 and n < 55 } for 8 Int";
     exec(model, &["--strict"]).exits(0);
     exec("check { 1 << 4 = 1 }", &["--integers", "wrap"]).exits(0);
-    exec("check { all n: Int | 1 << n != 3 } for 8 Int", &[]).exits(2).says("more than 60 bits");
+    exec("check { all n: Int | 1 << n != 3 } for 8 Int", &[]).exits(2).says("limit of 60 bits");
+}
+
+/// The distance is cut off in the translation, which must never cost an instance.
+#[test]
+fn a_shift_by_a_stored_distance_is_right_or_refused() {
+    let mut outcomes = Vec::new();
+    for seed in 0..60 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let low = rng.i32(-10..50);
+        let high = low + rng.i32(0..25);
+        let back = rng.i32(low.max(0)..high.max(0) + 4);
+        let wanted = rng.i128(1..3) << rng.u32(..4);
+        let shifted = |n: i32| if n < 0 { 3 >> -n } else { 3i128 << n };
+        let exists = (low..=high).any(|n| shifted(n) >> back == wanted * 3 / 2);
+        let guard = format!("A.n >= {low} and A.n =< {high}");
+        let goal = format!("(3 << A.n) >> {back} = {}", wanted * 3 / 2);
+        let command = match seed % 4 {
+            0 => format!("fact {{ {guard} }} run {{ {goal} }}"),
+            1 => format!("run {{ {goal} and {guard} }}"),
+            2 => format!("check {{ {guard} implies not {goal} }}"),
+            _ => format!("check {{ not ({goal}) or not ({guard}) }}"),
+        };
+        let line = answer(&format!("one sig A {{ n: Int }}\n{command} for 8 Int"), &[]);
+        let outcome = line["outcome"].as_str().unwrap().to_owned();
+        // 3 takes three bits with its sign.
+        let expected = if high > 57 { "error" } else { ["unsat", "sat"][usize::from(exists)] };
+        assert_eq!(outcome, expected, "seed {seed}: {command}");
+        outcomes.push(outcome);
+    }
+    assert_eq!(outcomes.iter().unique().count(), 3);
 }

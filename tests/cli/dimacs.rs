@@ -47,3 +47,11 @@ fn clauses_grow_linearly_with_the_steps() {
     let (early, late) = ((at_25 - at_10) / 15, (at_100 - at_25) / 75);
     assert!(early > 0 && late * 10 <= early * 11, "a step takes {early} clauses at first, and {late} later");
 }
+
+#[test]
+fn the_clauses_cover_the_default_bitwidth_and_the_widened_one() {
+    for (formula, expected) in [("A.n > 7", "sat"), ("no n: Int | n > 7", "sat"), ("A.n > 7 and A.n < 0", "unsat")] {
+        let run = exec(format!("one sig A {{ n: Int }}\nrun {{ {formula} }}"), &["-t", "dimacs"]).exits(0);
+        assert_eq!(outcome(run.stdout.as_bytes()), expected, "{formula}");
+    }
+}

@@ -66,7 +66,7 @@ fn actions_are_found_in_a_premise_and_over_ordered_time() {
     let assumed = |start: &str| {
         format!(
             "var sig A {{}} pred shrink {{ some A and no A' }} pred stay {{ A' = A }}
-            check {{ {start} and always (shrink or stay) implies always A' in A }}"
+            pred claim {{ {start} and always (shrink or stay) implies always A' in A }} check {{ claim }}"
         )
     };
     assert_kinds(&assumed("some A"), &[]);
@@ -92,6 +92,15 @@ fn the_edge_of_the_integers_is_a_doubt_only_where_it_can_be_reached() {
     assert_kinds(&counter("", "4 Int").replace("plus[1]", "next"), &["integer_edge"]);
     assert_kinds("one sig A { x, y: Int } run { A.x = 7 and A.y = A.x.plus[1] } for 4 Int", &["integer_edge"]);
     assert_kinds("one sig A { x, y: Int } run { A.x = 6 and A.y = A.x.plus[1] and A.y < 0 } for 4 Int", &[]);
+}
+
+#[test]
+fn a_comparison_with_a_result_beyond_the_edge_is_a_doubt() {
+    let bags = "sig Item {} one sig Bag { room: Int } fact { mul[3, #Item] =< Bag.room } check { #Item < 6 } for ";
+    assert_kinds(&format!("{bags} 6 but 5 Int"), &["integer_edge"]);
+    assert_kinds(&format!("{bags} 5 but 5 Int"), &[]);
+    assert_kinds("one sig Job { minutes: Int } check { Job.minutes =< mul[24, 60] }", &["integer_edge"]);
+    assert_kinds("one sig A { n: Int } check { A.n != A.n.plus[1] and A.n < A.n.plus[1] }", &[]);
 }
 
 #[test]

@@ -29,6 +29,11 @@ fn the_picture_of_a_counterexample_goes_when_it_does() {
     assert_eq!(names(&folder), [mine[0], mine[1], "model-0-few.svg", "model-1-show.svg"]);
     draw(&["-c", "few", "--scope", "A=1"]).exits(0);
     assert_eq!(names(&folder), [mine[0], mine[1], "model-1-show.svg"]);
+
+    draw(&["-c", "few"]).exits(1);
+    std::fs::write(folder.path("model.als"), "sig A {}\nrun first {}\nrun show {}\ncheck few { A in A }").unwrap();
+    draw(&["-c", "few"]).exits(0);
+    assert_eq!(names(&folder), [mine[0], mine[1], "model-1-show.svg"], "the command has moved");
 }
 
 #[test]

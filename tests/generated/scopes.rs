@@ -39,8 +39,8 @@ pub fn limits(model: &Model, scope: &Scope) -> Vec<Limit> {
 /// Looks at one signature, and may give a number to one that has none.
 type Rule = fn(&Model, &Scope, &[Option<usize>], usize) -> Option<(usize, usize)>;
 
-/// Whether the rule had any effect. Parents come before their children, which decides
-/// where a signature could get both the sum of its children and the remainder of its parent.
+/// Whether the rule had any effect. Parents come before their children, which decides, when integers
+/// wrap, where a signature could get both the sum of its children and the remainder of its parent.
 fn pass(rule: Rule, model: &Model, scope: &Scope, atoms: &mut [Option<usize>]) -> bool {
     let mut had_effect = false;
     for visited in 0..atoms.len() {
@@ -52,13 +52,20 @@ fn pass(rule: Rule, model: &Model, scope: &Scope, atoms: &mut [Option<usize>]) -
     had_effect
 }
 
+/// What a signature has, or would get from its children alone.
+fn sum(model: &Model, atoms: &[Option<usize>], sig: usize) -> Option<usize> {
+    let adds_up = model.sigs[sig].is_abstract && !model.sigs[sig].is_ordered && model.children(sig).next().is_some();
+    atoms[sig].or_else(|| adds_up.then(|| model.children(sig).map(|child| sum(model, atoms, child)).sum())?)
+}
+
 fn from_abstract(model: &Model, _: &Scope, atoms: &[Option<usize>], sig: usize) -> Option<(usize, usize)> {
     model.children(sig).next().filter(|_| model.sigs[sig].is_abstract)?;
     let total: usize = model.children(sig).filter_map(|child| atoms[child]).sum();
     let unscoped: Vec<usize> = model.children(sig).filter(|&child| atoms[child].is_none()).collect();
     match (atoms[sig], &unscoped[..]) {
         (None, []) => Some((sig, total)),
-        (Some(own), &[child]) => Some((child, own.saturating_sub(total))),
+        (Some(own), &[child]) if model.wraps => Some((child, own.saturating_sub(total))),
+        (Some(own), &[child]) => Some((child, own.saturating_sub(total).max(sum(model, atoms, child).unwrap_or(0)))),
         _ => None,
     }
 }

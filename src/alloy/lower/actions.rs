@@ -23,14 +23,30 @@ impl Lowered<'_> {
         }
         if let Goal::Formula(assertion) = &self.link.goal
             && self.command.is_check
-            && let [assertion] = super::conjuncts(assertion)[..]
-            && let Form::Apply(Op::Implies, sides) = &assertion.form
         {
-            let assumed = self.actions_required_by(&sides[0], &mut entered)?;
-            let premise = self.term(&sides[0])?;
-            actions.extend(self.within_context(assumed, |this, happens| this.terms().and([premise, happens])));
+            actions.extend(self.actions_assumed_by(assertion, &mut FxHashSet::default())?);
         }
         Ok(actions)
+    }
+
+    /// Those of an assertion's premises, each taken where its premise holds.
+    fn actions_assumed_by(&mut self, assertion: &Expr, entered: &mut FxHashSet<FunctionId>) -> Outcome<Vec<Action>> {
+        match &assertion.form {
+            Form::Apply(Op::And, parts) => {
+                parts.iter().map(|part| self.actions_assumed_by(part, entered)).flatten_ok().collect()
+            }
+            Form::Call(id, arguments) if self.can_enter(*id) && entered.insert(*id) => {
+                self.inside_call(*id, arguments, |this, body| this.actions_assumed_by(body, entered))
+            }
+            Form::Apply(Op::Implies, sides) => {
+                // Another premise may call the same predicates, and allow other steps.
+                let mut assumed = self.actions_required_by(&sides[0], &mut FxHashSet::default())?;
+                assumed.extend(self.actions_assumed_by(&sides[1], entered)?);
+                let premise = self.term(&sides[0])?;
+                Ok(self.within_context(assumed, |this, happens| this.terms().and([premise, happens])))
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn within_context(&mut self, actions: Vec<Action>, wrap: impl Fn(&mut Self, Term) -> Term) -> Vec<Action> {

@@ -9,7 +9,7 @@ use crate::circuit::{Arithmetic, Shift};
 use crate::relational::{Op, Term};
 
 /// A shift by a distance that is not known is followed up to a result of this many bits, which leaves room to add.
-const MAX_SHIFTED_BITS: u32 = 60;
+pub const MAX_SHIFTED_BITS: u32 = 60;
 
 impl Lowered<'_> {
     pub(super) fn wrapping_bits(&self) -> Option<u32> {
@@ -55,9 +55,10 @@ impl Lowered<'_> {
             (Syntax::Shift(shift), &[a, b]) => self.shift(shift, a, b),
             (_, &[a, b]) => {
                 self.warn_of_unreachable_literal(op, a, b);
-                let (a, b) = (self.number(a), self.number(b));
-                let sides = if matches!(op, Syntax::Less | Syntax::AtLeast) { [a, b] } else { [b, a] };
+                let [left, right] = [a, b].map(|side| self.number(side));
+                let sides = if matches!(op, Syntax::Less | Syntax::AtLeast) { [left, right] } else { [right, left] };
                 let less = self.terms().make(Op::Less, &sides);
+                let less = self.with_edge_hazard(less, [a, b], &syntax[0]);
                 return if matches!(op, Syntax::Less | Syntax::Greater) { less } else { self.terms().not(less) };
             }
             _ => unreachable!("{op:?} is not an integer operator"),

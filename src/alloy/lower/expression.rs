@@ -75,7 +75,7 @@ impl Lowered<'_> {
         let limit = self.term(bound)?;
         let widened = self.beside(limit, value);
         let within = self.terms().make(Op::Subset, &[value, widened]);
-        let parts = [self.storing(within, [limit, value], bound), self.obeys_multiplicities(value, bound)?];
+        let parts = [self.with_edge_hazard(within, [limit, value], bound), self.obeys_multiplicities(value, bound)?];
         Ok(self.terms().and(parts))
     }
 
@@ -178,7 +178,7 @@ impl Lowered<'_> {
             (Equal, &[a, b]) => {
                 self.warn_of_unreachable_literal(op, a, b);
                 let equal = self.terms().make(Op::Equal, operands);
-                self.storing(equal, [a, b], &syntax[0])
+                self.with_edge_hazard(equal, [a, b], &syntax[0])
             }
             (Test(multiplicity), &[a]) => self.has_multiplicity(a, multiplicity),
             (Disjoint, _) => terms.make(Op::Disjoint, operands),

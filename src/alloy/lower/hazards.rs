@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HazardKind {
-    /// A result that is to be stored lies beyond the bitwidth.
+    /// A result that is set against a stored integer lies beyond the bitwidth.
     IntegerEdge,
     DivisionByZero,
     /// A shift goes further than its translation follows.
@@ -34,21 +34,25 @@ impl Lowered<'_> {
         self.asks_of_hazards().then(|| self.terms().make(Op::Mark(mark as u32), &[condition]))
     }
 
-    /// `formula` says that one side equals or holds the other, and the first is written as `syntax`. If it stores
-    /// a result, the range can hide an instance: a counter stops at its end.
-    pub(super) fn storing(&mut self, formula: Term, sides: [Term; 2], syntax: &Expr) -> Term {
+    /// `formula` equates or compares two sides, of which the first is written as `syntax`. If one is stored and the
+    /// other is a result, the bitwidth can hide an instance: a counter stops at its end.
+    pub(super) fn with_edge_hazard(&mut self, formula: Term, [a, b]: [Term; 2], syntax: &Expr) -> Term {
         if self.model.names.is_bundled(syntax.span.file) {
             return formula;
         }
-        let [a, b] = sides;
-        let strays = [(a, b), (b, a)]
-            .map(|(stored, result)| if self.is_stored(stored) { self.strays(result) } else { Term::FALSE });
-        let stray = self.terms().or(strays);
-        if stray == Term::FALSE {
+        let overflows = [(a, b), (b, a)].map(|(stored, result)| {
+            // In `n != n.plus[1]`, a larger `n` would take the result along.
+            let could_follow = self.is_stored(stored) && !self.is_computed_from(result, stored);
+            if could_follow { self.overflow(result) } else { Term::FALSE }
+        });
+        let overflow = self.terms().or(overflows);
+        if overflow == Term::FALSE {
             return formula;
         }
-        let marked = self.hazard(HazardKind::IntegerEdge, stray);
-        self.terms().or([formula].into_iter().chain(marked))
+        let Some(marked) = self.hazard(HazardKind::IntegerEdge, overflow) else { return formula };
+        // This is `formula` wherever nothing overflows, and unknown elsewhere.
+        let fits = self.terms().not(marked);
+        self.terms().make(Op::Iff, &[formula, fits])
     }
 
     /// For each hazard, the formula that says that the facts or the command rest on it. The facts are relaxed,

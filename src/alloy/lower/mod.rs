@@ -20,19 +20,15 @@ mod question;
 mod ranges;
 mod reach;
 mod scope;
-mod scope_request;
-mod scope_spec;
-mod shrink;
 mod sigs;
 mod universe;
-mod widen;
 
+pub use arithmetic::MAX_SHIFTED_BITS;
 pub use hazards::{Hazard, HazardKind};
 pub use probes::Probe;
 pub use query::check_query;
 pub use question::{Asked, Question};
-pub use scope::Scopes;
-pub use scope_spec::ScopeSpec;
+pub use scope::{ScopeSpec, Scopes};
 
 use super::model::{Command, Expr, Form, FunctionId, Goal, Link, Local, Model, Op, SigId};
 use crate::relational::{Atom, Origin, Problem, Term, Terms, Universe, Witness};
@@ -40,6 +36,9 @@ use crate::source::{Diagnostic, Span};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// Enough for port numbers. Listing more takes many seconds, at a bitwidth that the user never asked for.
+const MOST_LISTED_WHEN_WIDENED: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Integers {
@@ -125,6 +124,9 @@ pub fn lower<'a>(
     let strings: IndexMap<String, Atom> = strings.zip(atoms.count..).collect();
     let mut universe = Universe::new(atoms.count + strings.len() as u32, scopes.of(SigId::INT));
     universe.uses_words &= !options.lists_integers;
+    if scopes.is_widened {
+        universe.most_listed = MOST_LISTED_WHEN_WIDENED;
+    }
     let mut lowered = Lowered {
         model,
         options,

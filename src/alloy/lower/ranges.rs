@@ -8,7 +8,7 @@ use crate::alloy::model::{Op as Syntax, Type};
 use crate::relational::{Op, Term};
 use crate::source::Diagnostic;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 type Range = (i64, i64);
 
@@ -17,7 +17,7 @@ const ANY: Range = (-1 << 62, 1 << 62);
 #[derive(Clone, Default)]
 pub struct Ranges {
     intervals: FxHashMap<Term, Range>,
-    strays: FxHashMap<Term, Term>,
+    overflows: FxHashMap<Term, Term>,
 }
 
 impl Lowered<'_> {
@@ -76,39 +76,53 @@ impl Lowered<'_> {
         }
     }
 
+    /// Whether `stored` is an operand of the arithmetic that gives `result`.
+    pub(super) fn is_computed_from(&self, result: Term, stored: Term) -> bool {
+        let terms = &self.problem.terms;
+        let mut pending = vec![result];
+        let mut seen = FxHashSet::default();
+        while let Some(part) = pending.pop() {
+            let is_arithmetic = matches!(terms.op(part), Op::Singleton | Op::Total | Op::Arithmetic(_) | Op::AtMost(_));
+            if seen.insert(part) && is_arithmetic {
+                pending.extend(terms.arguments(part));
+            }
+        }
+        seen.contains(&stored)
+    }
+
     /// The formula that says that a relation has a result beyond the bitwidth, or lost one by a step off its end.
-    pub(super) fn strays(&mut self, relation: Term) -> Term {
+    pub(super) fn overflow(&mut self, relation: Term) -> Term {
         use Op::*;
         if self.wrapping_bits().is_some() {
             return Term::FALSE;
         }
-        if let Some(&known) = self.numbers.strays.get(&relation) {
+        if let Some(&known) = self.numbers.overflows.get(&relation) {
             return known;
         }
         let (low, high) = self.bitwidth_range();
         let terms = &self.problem.terms;
         let is_next = |term: Term| terms.op(term) == Successor;
         let is_previous = |term: Term| terms.inside(Transpose, term).is_some_and(is_next);
-        let strays = match (terms.op(relation), &terms.arguments(relation).to_vec()[..]) {
+        let overflow = match (terms.op(relation), &terms.arguments(relation).to_vec()[..]) {
             (Join, &[before, step]) if is_next(step) => self.ends_in(before, high),
             (Join, &[before, step]) if is_previous(step) => self.ends_in(before, low),
             (Singleton, &[number]) if terms.traits(relation).computed => self.is_beyond_range(number),
             (Union | Product | Override, parts) => {
-                let parts = parts.iter().map(|&part| self.strays(part)).collect_vec();
+                let parts = parts.iter().map(|&part| self.overflow(part)).collect_vec();
                 self.terms().or(parts)
             }
             (If, &[condition, a, b]) => {
-                let choice = [condition, self.strays(a), self.strays(b)];
+                let choice = [condition, self.overflow(a), self.overflow(b)];
                 self.terms().make(If, &choice)
             }
             (Next, &[inner]) => {
-                let later = self.strays(inner);
+                let later = self.overflow(inner);
                 self.terms().next(later)
             }
             _ => Term::FALSE,
         };
-        self.numbers.strays.insert(relation, strays);
-        strays
+        self.numbers.overflows.insert(relation, overflow);
+        overflow
     }
 
     fn ends_in(&mut self, relation: Term, value: i64) -> Term {

@@ -105,7 +105,11 @@ impl Schema {
             first..atoms
         });
         let classes = classes.collect();
-        Schema { classes, universe: Universe { atoms, bitwidth, uses_words: rng.bool() }, declarations: Vec::new() }
+        Schema {
+            classes,
+            universe: Universe { uses_words: rng.bool(), ..Universe::new(atoms, bitwidth) },
+            declarations: Vec::new(),
+        }
     }
 
     fn random_declaration(&self, rng: &mut Rng, mutable: bool) -> Declaration {

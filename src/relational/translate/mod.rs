@@ -219,6 +219,15 @@ impl<'a> Translator<'a> {
         move |circuit| check_size(circuit, place)
     }
 
+    /// For a set of this many integers.
+    fn check_listing(&self, integers: usize) -> Result<(), Halt> {
+        let most = self.problem.universe.most_listed;
+        if integers > most {
+            return Err(too_large(self.place, format!("this lists {integers} integers, and the limit is {most}")));
+        }
+        self.check_cells(integers)
+    }
+
     fn check_cells(&self, cells: usize) -> Result<(), Halt> {
         if cells <= 100_000 {
             return Ok(());

@@ -34,11 +34,11 @@ impl Translator<'_> {
             (Op::Atoms(index), _) => Matrix::set(terms.atom_set(index).map(|atom| (atom, Bit::TRUE))),
             (Op::Empty(_), _) => Matrix::empty(arity),
             (Op::Integers, _) => {
-                self.check_cells(self.integers.in_range().len())?;
+                self.check_listing(self.integers.in_range().len())?;
                 Matrix::set(self.integers.in_range().map(|atom| (atom, Bit::TRUE)))
             }
             (Op::Successor, _) => {
-                self.check_cells(self.integers.in_range().len())?;
+                self.check_listing(self.integers.in_range().len())?;
                 let mut successor = Matrix::empty(2).determining(0b11);
                 self.integers.in_range().skip(1).for_each(|atom| successor.push(&[atom - 1], &[atom], Bit::TRUE));
                 successor
@@ -112,7 +112,7 @@ impl Translator<'_> {
             }
             (Op::Singleton, &[number]) => {
                 let number = self.number(number)?;
-                self.check_cells(self.integers.listing_cost(&number))?;
+                self.check_listing(self.integers.listing_cost(&number))?;
                 self.integers.list(&mut self.circuit, &number)
             }
             (op @ (Op::Largest | Op::Smallest), &[set]) => {

@@ -177,6 +177,7 @@ impl Translator<'_> {
         self.check_cells(rows.iter().map(|row| self.integers.listing_cost(&row.number)).sum())?;
         let mut listed = Matrix::empty(arity);
         for row in rows {
+            self.check_listing(self.integers.listing_cost(&row.number))?;
             self.tick()?;
             for (atom, bit) in self.integers.list(&mut self.circuit, &row.number).cells() {
                 listed.push(&row.key, atom, self.circuit.and(row.present, bit));

@@ -130,7 +130,9 @@ impl Record {
     pub fn doubts(&self) -> Vec<String> {
         let doubts = self.line["doubts"].as_array().into_iter().flatten();
         let words = |doubt: &Value| Some(format!("{} ({})", doubt["message"].as_str()?, doubt["place"].as_str()?));
-        doubts.filter_map(words).map(|words| printable(&words)).collect()
+        let outdated = "this is from a release that could give false passes: run the sweep again";
+        let doubts = doubts.filter_map(words).map(|words| printable(&words));
+        doubts.chain(self.is_outdated().then(|| outdated.to_owned())).collect()
     }
 
     /// The verdict, with all that qualifies it.

@@ -23,13 +23,6 @@ impl Results<'_> {
             let points = self.names_of(cramped.iter().map(|record| &record.stamp.point[..]), MAX_NAMED_POINTS);
             lines.push(format!("a signature had less room in its parent than its axis asks for, at {points}"));
         }
-        match self.records.iter().filter(|record| record.is_outdated()).count() {
-            0 => {}
-            count => lines.push(format!(
-                "{} from a release that could give false passes: run the sweep again to confirm",
-                plural(count as u64, "verdict")
-            )),
-        }
         if !self.missing.is_empty() {
             lines.push(format!("missing: {}", self.names_of(self.missing.iter().copied(), MAX_NAMED_POINTS)));
         }

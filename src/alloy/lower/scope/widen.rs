@@ -2,22 +2,41 @@
 //!
 //! Invariant: a bound that is written stays, and so does every bound when integers wrap.
 
-use super::reach::Reach;
-use super::scope::{DEFAULT_SCOPE, MAX_BITWIDTH, bitwidth_for};
-use super::{Integers, LowerOptions, Lowered, Outcome, Scopes};
+use super::{DEFAULT_SCOPE, MAX_BITWIDTH, Scopes, bitwidth_for};
+use crate::alloy::lower::reach::Reach;
+use crate::alloy::lower::{Integers, LowerOptions, Lowered, Outcome};
 use crate::alloy::model::{Link, Model, SigId};
 use crate::answer::Scope;
 
 impl Scopes {
-    pub(super) fn may_widen_integers(&self, reach: &Reach, options: LowerOptions) -> bool {
-        options.integers == Integers::Exact && reach.ranges_over_integers && !self.is_written(SigId::INT)
+    pub(in crate::alloy::lower) fn may_widen_integers(&self, reach: &Reach, options: LowerOptions) -> bool {
+        let is_telling = reach.ranges_over_integers || self.uncut_sequence_length(reach).is_some();
+        options.integers == Integers::Exact && is_telling && !self.is_written(SigId::INT)
+    }
+
+    /// The length that sequences would have, if the bitwidth did not cut them short.
+    fn uncut_sequence_length(&self, reach: &Reach) -> Option<u32> {
+        let follows_overall = reach.uses_sequences && !self.is_written(SigId::SEQ_INDEX);
+        self.overall.filter(|&overall| follows_overall && overall > self.largest_integer())
+    }
+
+    fn with_more_strings(&self, more: u32) -> Scopes {
+        let mut scopes = self.clone();
+        scopes.sizes[SigId::STRING.index()] = Some(self.of(SigId::STRING).saturating_add(more));
+        scopes
     }
 
     /// The least that holds twice every literal and every count, so that a value can lie well beyond each.
     fn roomy_bitwidth(&self, model: &Model, reach: &Reach) -> u32 {
         let counts = reach.counted.iter().map(|ty| self.capacity(model, ty));
         let numbers = reach.integers.iter().copied().chain(counts);
-        numbers.map(|number| bitwidth_for(number.saturating_mul(2))).max().unwrap_or(0).min(MAX_BITWIDTH)
+        let doubled = numbers.map(|number| number.saturating_mul(2));
+        doubled
+            .chain(self.uncut_sequence_length(reach).map(i64::from))
+            .map(bitwidth_for)
+            .max()
+            .unwrap_or(0)
+            .min(MAX_BITWIDTH)
     }
 
     /// The overall scope. Without one, the largest that is written, or the default if that is more.
@@ -31,7 +50,8 @@ impl Scopes {
         let mut all = vec![self.clone()];
         if self.may_widen_integers(reach, options) {
             let bitwidth = self.roomy_bitwidth(model, reach);
-            all.extend(self.with_bitwidth(bitwidth).filter(|_| bitwidth > self.of(SigId::INT)));
+            let wider = self.with_bitwidth(bitwidth).filter(|_| bitwidth > self.of(SigId::INT));
+            all.extend(wider.map(|wider| Scopes { is_widened: true, ..wider }));
         }
         if options.integers == Integers::Exact && reach.ranges_over_strings && !self.is_written(SigId::STRING) {
             let spare = self.spare_strings(model);

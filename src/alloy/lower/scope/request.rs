@@ -2,7 +2,8 @@
 //!
 //! Invariant: every range has at least one size, and only one of steps may have no end.
 
-use super::{Outcome, ScopeSpec};
+use super::ScopeSpec;
+use crate::alloy::lower::Outcome;
 use crate::alloy::model::{Link, Model, Scoped, SigId, Size};
 use crate::alloy::syntax::ast::Name;
 use crate::source::{Diagnostic, Span};

@@ -24,6 +24,17 @@ impl Scopes {
         of_fields + model.sig_ids().map(|sig| f64::from(size(&sig))).sum::<f64>()
     }
 
+    /// The same scopes, but for the atoms that each top-level signature has beyond those it needs.
+    fn with_spare_atoms(&self, model: &Model, spare: impl Fn(u32) -> u32) -> Scopes {
+        let mut scopes = self.clone();
+        for sig in model.top_level() {
+            let needed = self.needed(model, sig);
+            scopes.sizes[sig.index()] = Some(needed + spare(self.of(sig) - needed));
+            scopes.cap(model, sig);
+        }
+        scopes
+    }
+
     /// From the smallest up; none if this scope is small itself.
     pub fn smaller(&self, model: &Model) -> Vec<Scopes> {
         let (mut ladder, mut tuples) = (Vec::new(), self.tuples(model));
