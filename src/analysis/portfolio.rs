@@ -4,7 +4,7 @@
 //! proves hard, CaDiCaL starts the same search on each idle core, in another style on each. When
 //! varisat has had its share of work, its core goes to a style that is left.
 //!
-//! Invariant: the first answer wins, and the loser is stopped and dropped before that is returned.
+//! Invariant: the first answer wins, and the loser is stopped before that is returned.
 
 use super::cores::{Cores, spawn};
 use crate::checkpoint::interruptible;

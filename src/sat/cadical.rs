@@ -16,6 +16,9 @@ pub const INCREMENTAL: Options =
     &[("inprocessing", 0), ("stabilize", 0), ("lucky", 0), ("walk", 0), ("rephase", 0), ("terminateint", 1_000)];
 pub const STABLE: Options = &[("stabilizeonly", 1)];
 
+/// Freeing this many clauses takes about a hundredth of a second.
+const MANY_CLAUSES: usize = 200_000;
+
 impl Terminator for Stop {
     fn terminated(&mut self) -> bool {
         self.is_due()
@@ -26,6 +29,26 @@ pub struct Cadical {
     solver: CaDiCal,
     stop: Stop,
     variables: Literal,
+    clauses: usize,
+}
+
+/// A solver that is only to be freed.
+struct Discarded {
+    _solver: CaDiCal,
+}
+
+// SAFETY: CaDiCaL keeps nothing for each thread, and the only callback connected to it is a `Stop`, which is `Send`.
+unsafe impl Send for Discarded {}
+
+impl Drop for Cadical {
+    /// A large solver takes up to a second to free, which an answer should not wait for, unless memory is short.
+    fn drop(&mut self) {
+        if self.clauses > MANY_CLAUSES && self.stop.is_due() && !self.stop.is_out_of_memory() {
+            let discarded = Discarded { _solver: std::mem::take(&mut self.solver) };
+            // If no thread starts, it is freed here.
+            let _ = std::thread::Builder::new().spawn(move || drop(discarded));
+        }
+    }
 }
 
 impl Cadical {
@@ -36,7 +59,7 @@ impl Cadical {
             assert!(solver.set(name, value), "CaDiCaL has no option {name}");
         }
         solver.connect_terminator(stop.clone());
-        Cadical { solver, stop: stop.clone(), variables: 0 }
+        Cadical { solver, stop: stop.clone(), variables: 0, clauses: 0 }
     }
 
     fn declare(&mut self, literals: &[Literal]) {
@@ -51,6 +74,7 @@ impl Cadical {
 impl Clauses for Cadical {
     fn add_clause(&mut self, clause: &[Literal]) {
         self.declare(clause);
+        self.clauses += 1;
         for &literal in clause {
             self.solver.add(literal);
         }
