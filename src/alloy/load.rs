@@ -248,7 +248,7 @@ impl<'a> Loader<'a> {
 }
 
 pub fn is_markdown(file_name: &str) -> bool {
-    file_name.ends_with(".md")
+    Path::new(file_name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
 }
 
 /// A module named `a/b/c` lies two folders below the root that its opens start from.

@@ -120,7 +120,7 @@ fn an_indented_block_counts_in_markdown_and_is_never_skipped_silently_in_an_als_
     let page = |block: &str| {
         format!("---\ntitle: t\n---\n```alloy\nsig A {{}}\ncheck {{ no A }}\n```\n ```alloy\n{block}\n ```\n")
     };
-    Folder::with_model("").and("page.md", page("fact { no A }")).invar(&["exec", "page.md"]).exits(0);
+    Folder::with_model("").and("PAGE.MD", page("fact { no A }")).invar(&["exec", "PAGE.MD"]).exits(0);
     exec(page("fact { no A }"), &[]).exits(1).says("no part of the model").says("model.als:8:2");
     exec(page("check { some A }"), &[]).exits(2).says("no part of the model");
 }
