@@ -24,6 +24,8 @@ mod spec;
 mod tla;
 mod tla_census;
 mod tla_search;
+mod tla_solve;
+mod tla_vacuity;
 mod tour;
 
 pub use command::Job;

@@ -3,9 +3,10 @@
 //! Invariant: with no bound, the only pass is a proof. A search that cannot go on is undecided.
 
 use super::command::{UNBOUNDED, timed};
-use super::tla_search::{Reached, Search, Verdict, is_decisive};
+use super::tla_search::Verdict;
+use super::tla_solve::{FIRST_BOUND, Reached, is_decisive};
 use super::{Job, Model, Wanted};
-use crate::answer::{Aiger, Answer, Kind, Outcome, Scope, Stats, Steps};
+use crate::answer::{Aiger, Answer, Outcome, Scope, Steps};
 use crate::checkpoint::interruptible;
 use crate::halt::{Halt, Stop};
 use crate::memory;
@@ -14,22 +15,25 @@ use crate::temporal::{Machine, RuledOut, to_aiger};
 use crate::tla::{Constants, Demand, Encoding, Extent, Finding, Program, Start, Task};
 use std::time::{Duration, Instant};
 
-/// The search for a fair behaviour gets this long, or as long as the check took.
-const LEAST_TIME_FOR_VACUITY: Duration = Duration::from_secs(2);
-
 /// How the check ends at one size of the constants.
-enum Conclusion {
+enum Conclusion<'a> {
     Violated(Box<Finding>),
-    Holds(Vacuity),
+    /// An assumption is true.
+    True,
+    Holds {
+        task: Box<Task<'a>>,
+        start: Start,
+        took: Duration,
+    },
     /// It can go no deeper, for the reason in this note.
     Exhausted(Diagnostic),
 }
 
-enum Vacuity {
-    NotVacuous,
-    /// With a note that gives the cause.
-    Vacuous(Diagnostic),
-    Unsettled,
+fn report(finding: Finding, answer: &mut Answer) {
+    answer.outcome = Outcome::Sat;
+    answer.kind = finding.kind;
+    answer.instance = finding.instance;
+    answer.diagnostics.extend(finding.error);
 }
 
 impl Job<'_> {
@@ -46,6 +50,12 @@ impl Job<'_> {
             }
         }
         Ok((constants, most.filter(|_| !self.options.prove)))
+    }
+
+    /// The growth at which each range of the scope specs is at its end.
+    fn full_growth(&self) -> u32 {
+        let ranges = self.options.scopes.iter().filter(|spec| spec.names != ["steps"]);
+        ranges.map(|spec| spec.sizes.end() - spec.sizes.start()).max().unwrap_or(0)
     }
 
     /// Whether nothing but a proof or a violation would ever end it.
@@ -73,31 +83,26 @@ impl Job<'_> {
                 Diagnostic::error("`-r`, `--count`, `--minimal` and `--explain` are for Alloy models only").into()
             );
         }
-        let ranges = self.options.scopes.iter().filter(|spec| spec.names != ["steps"]);
-        let last = ranges.map(|spec| spec.sizes.end() - spec.sizes.start()).max().unwrap_or(0);
+        if let Some(finding) = self.find_short_at_any_size(program, answer, stop)? {
+            report(*finding, answer);
+            return Ok(());
+        }
+        let last = self.full_growth();
         for growth in 0..=last {
             let (constants, most) = self.sizes_of_tla(program, growth)?;
             // A length that is ruled out at one size says nothing of the next.
             let job = if growth == last { *self } else { Job { progress: &drop, ..*self } };
             match job.check_at_size(program, &constants, most, answer, stop)? {
-                Conclusion::Holds(_) if growth < last => continue,
-                Conclusion::Holds(vacuity) => {
+                Conclusion::True | Conclusion::Holds { .. } if growth < last => continue,
+                Conclusion::True => {
                     answer.proved = most.is_none();
-                    answer.vacuous = match vacuity {
-                        Vacuity::NotVacuous => Some(false),
-                        Vacuity::Unsettled => None,
-                        Vacuity::Vacuous(note) => {
-                            answer.diagnostics.push(note);
-                            Some(true)
-                        }
-                    };
+                    answer.vacuous = Some(false);
                 }
-                Conclusion::Violated(finding) => {
-                    answer.outcome = Outcome::Sat;
-                    answer.kind = finding.kind;
-                    answer.instance = finding.instance;
-                    answer.diagnostics.extend(finding.error);
+                Conclusion::Holds { task, start, took } => {
+                    answer.proved = most.is_none();
+                    self.examine_tla(&task, start, most.map(|most| most as usize), took, answer)?;
                 }
+                Conclusion::Violated(finding) => report(*finding, answer),
                 Conclusion::Exhausted(note) => {
                     answer.outcome = Outcome::GaveUp;
                     answer.diagnostics.push(note);
@@ -108,14 +113,42 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn check_at_size(
+    /// With no bound, the search at one size of a range may never end. So short traces come first, at every size.
+    fn find_short_at_any_size(
         &self,
         program: &Program,
-        constants: &Constants,
+        answer: &mut Answer,
+        stop: &Stop,
+    ) -> Result<Option<Box<Finding>>, Halt> {
+        let is_unbounded = self.planned_scope_of_tla(program)?.steps.is_some_and(|steps| steps.most.is_none());
+        if !is_unbounded || self.full_growth() == 0 {
+            return Ok(None);
+        }
+        let job = Job { progress: &drop, ..*self };
+        for growth in 0..=self.full_growth() {
+            let (constants, _) = self.sizes_of_tla(program, growth)?;
+            answer.scope = Some(self.scope_of_tla(program, &constants, None));
+            let verdict = Task::new(program, &program.commands[self.index].1, &constants, stop)
+                .and_then(|mut task| job.settle_beside_census(&mut task, Some(FIRST_BOUND), &mut answer.stats));
+            match verdict {
+                Ok(Verdict::Violated(finding)) => return Ok(Some(finding)),
+                Ok(Verdict::Holds(_)) => {}
+                // The full search says so in its turn, unless a smaller size has a longer violation.
+                Err(Halt::Refused(_)) => break,
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(None)
+    }
+
+    fn check_at_size<'a>(
+        &self,
+        program: &'a Program,
+        constants: &'a Constants,
         most: Option<u32>,
         answer: &mut Answer,
         stop: &Stop,
-    ) -> Result<Conclusion, Halt> {
+    ) -> Result<Conclusion<'a>, Halt> {
         answer.scope = Some(self.scope_of_tla(program, constants, most));
         match &program.commands[self.index].1 {
             Demand::Unsupported(error) => Err(error.clone().into()),
@@ -123,7 +156,7 @@ impl Job<'_> {
                 let sources = &self.spec.sources;
                 let finding =
                     timed(&mut answer.stats.check, || program.refute_assumption(formula, constants, sources, stop))?;
-                Ok(finding.map_or(Conclusion::Holds(Vacuity::NotVacuous), |it| Conclusion::Violated(Box::new(it))))
+                Ok(finding.map_or(Conclusion::True, |it| Conclusion::Violated(Box::new(it))))
             }
             demand => {
                 let task = timed(&mut answer.stats.lower, || Task::new(program, demand, constants, stop))?;
@@ -132,20 +165,19 @@ impl Job<'_> {
         }
     }
 
-    fn check_behaviours(
+    fn check_behaviours<'a>(
         &self,
-        mut task: Task,
+        mut task: Task<'a>,
         most: Option<usize>,
         answer: &mut Answer,
         stop: &Stop,
-    ) -> Result<Conclusion, Halt> {
+    ) -> Result<Conclusion<'a>, Halt> {
         let began = Instant::now();
         let halt = match interruptible(stop, || self.settle_beside_census(&mut task, most, &mut answer.stats)) {
             Ok(Verdict::Violated(finding)) => return Ok(Conclusion::Violated(finding)),
             Ok(Verdict::Holds(start)) => {
                 task.refuse_view(most)?;
-                let stop = stop.child(Some(began.elapsed().max(LEAST_TIME_FOR_VACUITY)));
-                return self.vacuity(&task, start, &stop).map(Conclusion::Holds);
+                return Ok(Conclusion::Holds { task: Box::new(task), start, took: began.elapsed() });
             }
             Err(halt) if most.is_some() => return Err(halt),
             Err(halt) => halt,
@@ -169,24 +201,9 @@ impl Job<'_> {
         exhausted.map(Conclusion::Exhausted).ok_or(halt)
     }
 
-    fn vacuity(&self, task: &Task, start: Start, stop: &Stop) -> Result<Vacuity, Halt> {
-        if let Some(note) = task.explain_start(start) {
-            return Ok(Vacuity::Vacuous(note));
-        }
-        let Some((mut fair, note)) = task.for_fair_behaviour(stop) else { return Ok(Vacuity::NotVacuous) };
-        let mut stats = Stats::default();
-        let search = Search::new(Job { progress: &drop, ..*self }, &mut fair, &mut stats, &|| {});
-        match interruptible(stop, || search.settle(None)) {
-            Ok(Verdict::Violated(finding)) if finding.kind == Kind::Temporal => Ok(Vacuity::NotVacuous),
-            Ok(Verdict::Holds(_)) => Ok(Vacuity::Vacuous(note)),
-            Ok(Verdict::Violated(_)) | Err(Halt::Stopped | Halt::Refused(_)) => Ok(Vacuity::Unsettled),
-            Err(halt) => Err(halt),
-        }
-    }
-
     /// The shapes are first widened until no escape is left.
     pub(super) fn circuit_of_tla(&self, program: &Program, answer: &mut Answer, stop: &Stop) -> Result<Aiger, Halt> {
-        let (constants, _) = self.sizes_of_tla(program, u32::MAX / 2)?;
+        let (constants, _) = self.sizes_of_tla(program, self.full_growth())?;
         let mut task = match &program.commands[self.index].1 {
             Demand::Unsupported(error) => return Err(error.clone().into()),
             Demand::Assumption(formula) => {

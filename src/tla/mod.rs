@@ -32,7 +32,7 @@ pub use census::{Census, Count};
 pub use encoding::Encoding;
 pub use load::load;
 pub use model::Model;
-pub use program::{Constants, Demand, Program};
+pub use program::{Constants, Demand, Fairness, Program};
 pub use review::Finding;
 pub use survey::Extent;
 pub use task::Task;

@@ -46,8 +46,16 @@ pub struct Duties {
     pub actions: Vec<Expr>,
     /// What a fair behaviour that breaks the rest satisfies.
     pub violation: Option<Ltl>,
-    /// The fairness conditions and their place, if they bear on the demand and there may be no behaviour that meets them.
-    pub doubtful_fairness: Option<(Vec<Ltl>, Span)>,
+    /// If it bears on the demand.
+    pub fairness: Option<Fairness>,
+}
+
+#[derive(Clone)]
+pub struct Fairness {
+    pub conditions: Vec<Ltl>,
+    pub span: Span,
+    /// Whether its form shows that some behaviour meets it.
+    pub is_satisfiable: bool,
 }
 
 impl Duties {
@@ -61,7 +69,7 @@ impl Duties {
             progress: None,
             actions: Vec::new(),
             violation: None,
-            doubtful_fairness: None,
+            fairness: None,
         }
     }
 }
@@ -187,10 +195,10 @@ impl Program {
             let promises: Vec<Ltl> = split.others.iter().map(|part| splitter.ltl(part)).try_collect()?;
             let conditions: Vec<Ltl> = fairness.iter().map(|part| splitter.ltl(part)).try_collect()?;
             let is_constrained = !self.model.constraints.is_empty() || !self.model.action_constraints.is_empty();
-            if let Some(first) = fairness.first()
-                && (is_constrained || !splitter.is_machine_closed(&next, &fairness)?)
-            {
-                duties.doubtful_fairness = Some((conditions.clone(), first.expr.span));
+            if let Some(first) = fairness.first() {
+                let is_satisfiable = !is_constrained && splitter.is_machine_closed(&next, &fairness)?;
+                duties.fairness =
+                    Some(Fairness { conditions: conditions.clone(), span: first.expr.span, is_satisfiable });
             }
             duties.violation = Some(Ltl::All(conditions.into_iter().chain([Ltl::All(promises).not()]).collect()));
         }

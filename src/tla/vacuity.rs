@@ -3,7 +3,7 @@
 //! Invariant: a note is made only for a cause that was shown to hold.
 
 use super::formula::Ltl;
-use super::program::Duties;
+use super::program::{Duties, Fairness};
 use super::{Encoding, Task};
 use crate::halt::{Halt, Stop};
 use crate::sat::Backend;
@@ -46,17 +46,25 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// A task that any fair behaviour violates, and the note for when nothing does. `None` if there is no need to ask.
-    pub fn for_fair_behaviour(&self, stop: &Stop) -> Option<(Task<'a>, Diagnostic)> {
-        let (conditions, span) = self.duties.doubtful_fairness.clone()?;
+    /// `None` if no fairness bears on the demand.
+    pub fn fairness(&self) -> Option<&Fairness> {
+        self.duties.fairness.as_ref()
+    }
+
+    /// A task that any fair behaviour violates.
+    pub fn for_fair_behaviour(&self, fairness: &Fairness, stop: &Stop) -> Task<'a> {
         let duties = Duties {
-            violation: Some(Ltl::All(conditions)),
+            violation: Some(Ltl::All(fairness.conditions.clone())),
             ..Duties::of_behaviours(&self.duties.init, &self.duties.next)
         };
+        Task::of_duties(self.program, duties, self.constants, stop)
+    }
+
+    /// For when no behaviour is fair.
+    pub fn explain_unfairness(&self, fairness: &Fairness) -> Diagnostic {
         let model = &self.program.model;
-        let note = Diagnostic::note("no behaviour is fair, so every temporal property holds").at(span);
+        let note = Diagnostic::note("no behaviour is fair, so every temporal property holds").at(fairness.span);
         let constraints = model.constraints.iter().chain(&model.action_constraints);
-        let note = constraints.fold(note, |note, constraint| note.label(constraint.span, "within this constraint"));
-        Some((Task::of_duties(self.program, duties, self.constants, stop), note))
+        constraints.fold(note, |note, constraint| note.label(constraint.span, "within this constraint"))
     }
 }
