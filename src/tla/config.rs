@@ -28,10 +28,18 @@ pub enum Role {
     ActionConstraint,
     /// TLC merges the states that agree on it. Without it, every state that TLC visits is still visited.
     View,
-    /// It only narrows TLC's search, guides its simulation, or changes what it prints. With its keyword.
-    Ignored(&'static str),
-    /// A check that invar cannot make, with its keyword.
-    Unsupported(&'static str),
+    Symmetry,
+    Alias,
+    Reward,
+    Postcondition,
+    Periodic,
+    Possible,
+}
+
+impl Role {
+    pub fn keyword(self) -> &'static str {
+        ROLES.iter().find(|entry| entry.1 == self).expect("each role has a keyword").0
+    }
 }
 
 #[derive(Debug)]
@@ -64,10 +72,9 @@ const ROLES: &[(&str, Role)] = &[
     ("PROPERTY", Role::Property), ("PROPERTIES", Role::Property),
     ("CONSTRAINT", Role::Constraint), ("CONSTRAINTS", Role::Constraint),
     ("ACTION_CONSTRAINT", Role::ActionConstraint), ("ACTION_CONSTRAINTS", Role::ActionConstraint),
-    ("VIEW", Role::View), ("SYMMETRY", Role::Ignored("SYMMETRY")), ("ALIAS", Role::Ignored("ALIAS")),
-    ("_RL_REWARD", Role::Ignored("_RL_REWARD")),
-    ("POSTCONDITION", Role::Unsupported("POSTCONDITION")), ("POSTCONDITIONS", Role::Unsupported("POSTCONDITION")),
-    ("_PERIODIC", Role::Unsupported("_PERIODIC")), ("_POSSIBLE", Role::Unsupported("_POSSIBLE")),
+    ("VIEW", Role::View), ("SYMMETRY", Role::Symmetry), ("ALIAS", Role::Alias), ("_RL_REWARD", Role::Reward),
+    ("POSTCONDITION", Role::Postcondition), ("POSTCONDITIONS", Role::Postcondition),
+    ("_PERIODIC", Role::Periodic), ("_POSSIBLE", Role::Possible),
 ];
 const CHECK_DEADLOCK: &str = "CHECK_DEADLOCK";
 

@@ -102,6 +102,8 @@ impl Part {
     pub fn unfolded_once(&self, program: &Program) -> Option<Part> {
         Some(match &self.expr.form {
             Form::Let(values, body) => self.child(body).with(values.clone()),
+            // No part is taken from under an `ENABLED`.
+            Form::Passed(_, argument) => self.child(argument),
             Form::Call(id, arguments) => {
                 let definition = &program.model.definitions[*id];
                 Part::whole(&definition.body).with(self.arguments(&definition.parameters, arguments))

@@ -5,7 +5,7 @@
 //! Invariant: a level found here is never too high, so a legal spec is never refused.
 
 use super::level::Level;
-use super::model::{Behaviour, DefinitionId, Expr, Form, Local, Model, Op};
+use super::model::{Behaviour, DefinitionId, Expr, Form, Home, Local, Model, Op};
 use crate::halt::{Halt, Poll, Stop};
 use crate::source::Diagnostic;
 use itertools::Itertools;
@@ -74,13 +74,28 @@ impl<'a> Checker<'a> {
         exprs.into_iter().map(|expr| self.level(expr)).collect()
     }
 
-    fn level_of_body(&mut self, parameters: &[Local], arguments: &[Level], body: &'a Expr) -> Result<Level, Halt> {
+    fn with_arguments(
+        &mut self,
+        parameters: &[Local],
+        arguments: &[Level],
+        work: impl FnOnce(&mut Self) -> Result<Level, Halt>,
+    ) -> Result<Level, Halt> {
         let bind =
             |(&local, &level): (&Local, &Level)| std::mem::replace(&mut self.bindings[local], Binding::Value(level));
         let hidden = parameters.iter().zip(arguments).map(bind).collect_vec();
-        let level = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || self.level(body));
+        let level = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || work(self));
         parameters.iter().zip(hidden).for_each(|(&local, binding)| self.bindings[local] = binding);
         level
+    }
+
+    /// Only a constant module lets anything stand for its constants. That may depend on the instance's arguments.
+    fn check_substitutes(&mut self, home: Home) -> Result<(), Halt> {
+        let instance = home.map(|index| &self.model.instances[index]).filter(|instance| !instance.is_constant);
+        for (name, value) in instance.into_iter().flat_map(|instance| &instance.constants) {
+            let what = format!("in a module with variables or actions, what stands for the constant `{name}`");
+            self.require(value, Level::Constant, &what)?;
+        }
+        Ok(())
     }
 
     /// A recursive call counts as a constant.
@@ -90,7 +105,10 @@ impl<'a> Checker<'a> {
         }
         self.applications[id].insert(arguments.clone(), Level::Constant);
         let definition = &self.model.definitions[id];
-        let level = self.level_of_body(&definition.parameters, &arguments, &definition.body)?;
+        let level = self.with_arguments(&definition.parameters, &arguments, |this| {
+            this.check_substitutes(definition.home)?;
+            this.level(&definition.body)
+        })?;
         self.applications[id].insert(arguments, level);
         Ok(level)
     }
@@ -106,7 +124,7 @@ impl<'a> Checker<'a> {
                 (*parameters, *body)
             }
         };
-        let level = self.level_of_body(parameters, &arguments, body)?;
+        let level = self.with_arguments(parameters, &arguments, |this| this.level(body))?;
         if let Binding::Operator { applications, .. } = &mut self.bindings[local] {
             applications.insert(arguments, level);
         }
@@ -135,6 +153,9 @@ impl<'a> Checker<'a> {
             Form::Mapped(_, value) => self.require(value, Level::State, "what stands for a variable"),
             Form::Call(id, arguments) => self.levels(arguments).and_then(|levels| self.call(*id, levels)),
             Form::Local(local, arguments) => self.levels(arguments).and_then(|levels| self.use_local(*local, levels)),
+            Form::Lambda(parameters, body) => {
+                self.with_arguments(parameters, &vec![Level::Constant; parameters.len()], |this| this.level(body))
+            }
             Form::Let(values, body) => self.level_of_let(values, body),
             Form::Apply(op, operands) => {
                 let mut highest = Level::of_operator(*op);

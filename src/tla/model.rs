@@ -13,12 +13,15 @@ use std::sync::{Arc, OnceLock};
 pub type DefinitionId = usize;
 /// An index into [`Model::locals`]. Binders that are never nested may share one.
 pub type Local = usize;
+/// An index into [`Model::instances`], or `None` for the main module and the bundled ones.
+pub type Home = Option<usize>;
 
 #[derive(Debug, Default)]
 pub struct Model {
     pub variables: Vec<String>,
-    /// How many [`Form::Mapped`] there are.
-    pub mapped: usize,
+    pub instances: Vec<Instance>,
+    /// For each [`Form::Mapped`], the instance whose variable it is.
+    pub mapped: Vec<Home>,
     pub definitions: Vec<Definition>,
     /// The name of each parameter, bound variable and `LET` definition.
     pub locals: Vec<String>,
@@ -44,6 +47,21 @@ pub struct Model {
     pub queries: Vec<Expr>,
 }
 
+/// What is left of an `INSTANCE` once it is expanded.
+#[derive(Debug)]
+pub struct Instance {
+    /// Where the statement is written.
+    pub parent: Home,
+    /// Whether its module, or that of an instance around it, has a variable.
+    pub maps_variables: bool,
+    /// Whether it only renames its variables, each to one of its own.
+    pub is_renaming: bool,
+    /// Whether its module has no variable, and no operator of actions or of time.
+    pub is_constant: bool,
+    /// What stands for each constant of its module.
+    pub constants: Vec<(String, Expr)>,
+}
+
 #[derive(Debug)]
 pub enum Behaviour {
     Specification(Expr),
@@ -63,6 +81,7 @@ pub struct Definition {
     /// As a user would name it: `Next`, or `Voting!Next` through a named instance.
     pub name: String,
     pub span: Span,
+    pub home: Home,
     pub parameters: Vec<Local>,
     pub body: Expr,
 }
@@ -86,6 +105,8 @@ pub enum Form {
     /// The expression that an instance puts in the place of a variable, with a number of its own among these.
     /// Under an `ENABLED` of that instance, its next value is free like a variable's.
     Mapped(usize, Expr),
+    /// An argument that is passed into an instance, whose `ENABLED` frees nothing in it.
+    Passed(Passed, Expr),
     /// With arguments if it stands for an operator.
     Local(Local, Vec<Expr>),
     Call(DefinitionId, Vec<Expr>),
@@ -102,6 +123,16 @@ pub enum Form {
     Except(Expr, Vec<Update>),
     /// Something that is an error only if it is evaluated, such as `\EE` or `RandomElement`, with its name.
     Unsupported(String),
+    /// A figure of TLC's own run, such as `JavaTime`, with its name. It cannot fail, but it can only be printed.
+    Statistic(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Passed {
+    /// Where the argument is written.
+    pub from: Home,
+    /// Whether this is the body of an operator, to which the instance may pass its variables back.
+    pub is_operator: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,13 +232,14 @@ pub enum Op {
     SubSequence,
 
     Assert,
+    Print,
     ToString,
 
     Prime,
     Unchanged,
     /// `A \cdot B`.
     Compose,
-    /// Inside an instance, this and the two kinds of fairness have a last operand: how many [`Form::Mapped`] it frees.
+    /// In an instance that maps variables, this and the two kinds of fairness have a last operand: that instance's index.
     Enabled,
     /// `[A]_v`: the action, then the subscript. `Angle` and the two kinds of fairness have the same order.
     Square,
@@ -219,6 +251,14 @@ pub enum Op {
     LeadsTo,
 }
 
+/// From the operands that follow the written ones of [`Op::Enabled`] or of fairness.
+pub fn freed_instance(unwritten: &[Expr]) -> Home {
+    match unwritten.first()?.form {
+        Form::Literal(Datum::Integer(instance)) => Some(instance as usize),
+        _ => None,
+    }
+}
+
 impl Node {
     pub fn new(form: Form, span: Span) -> Expr {
         Arc::new(Node { form, span, level: OnceLock::new() })
@@ -226,9 +266,9 @@ impl Node {
 
     pub fn children(&self) -> Vec<&Expr> {
         match &self.form {
-            Form::Literal(_) | Form::Variable(_) | Form::Unsupported(_) => Vec::new(),
+            Form::Literal(_) | Form::Variable(_) | Form::Unsupported(_) | Form::Statistic(_) => Vec::new(),
             Form::Local(_, operands) | Form::Call(_, operands) | Form::Apply(_, operands) => operands.iter().collect(),
-            Form::Lambda(_, body) | Form::Mapped(_, body) => vec![body],
+            Form::Lambda(_, body) | Form::Mapped(_, body) | Form::Passed(_, body) => vec![body],
             Form::Let(values, body) => values.iter().map(|pair| &pair.1).chain([body]).collect(),
             Form::Record(fields) | Form::RecordSet(fields) => fields.iter().map(|pair| &pair.1).collect(),
             Form::Bind(_, bounds, body) => bounds.iter().map(|bound| &bound.set).chain([body]).collect(),
@@ -241,6 +281,20 @@ impl Node {
 }
 
 impl Model {
+    /// The instance and those around it, from the inside out.
+    pub fn lineage(&self, home: Home) -> impl Iterator<Item = usize> {
+        std::iter::successors(home, |&instance| self.instances[instance].parent)
+    }
+
+    /// The innermost instance that both lie in.
+    pub fn common_home(&self, a: Home, b: Home) -> Home {
+        self.lineage(a).find(|&instance| self.lineage(b).any(|other| other == instance))
+    }
+
+    pub fn maps_variables(&self, home: Home) -> bool {
+        home.is_some_and(|instance| self.instances[instance].maps_variables)
+    }
+
     /// A text that the spec does not contain comes after all that it does.
     pub fn text(&self, text: &str) -> Text {
         Text { rank: self.ranks.get(text).copied().unwrap_or(u32::MAX), text: text.into() }

@@ -7,7 +7,7 @@
 use super::eval::Eval;
 use super::formula::{Part, Splitter};
 use super::level::Level;
-use super::model::{Binder, DefinitionId, Form, Op};
+use super::model::{Binder, DefinitionId, Expr, Form, Model, Op, freed_instance};
 use crate::answer::Datum;
 use rustc_hash::FxHashSet;
 
@@ -48,6 +48,8 @@ impl Subactions<'_, '_, '_> {
                 }
                 (count <= MAX_PARTS as f64).then(|| self.splitter.instances(action, bounds, body).ok())??
             }
+            // The instance's `ENABLED` does not relate it to the subscript.
+            Form::Passed(..) => return None,
             _ => vec![action.unfolded_once(self.splitter.program)?],
         };
         self.parts += disjuncts.len();
@@ -74,14 +76,20 @@ impl Subactions<'_, '_, '_> {
     }
 }
 
+/// Under any other instance, an action can be enabled and yet allow no step.
+fn only_renames(model: &Model, operands_of_fairness: &[Expr]) -> bool {
+    model.lineage(freed_instance(&operands_of_fairness[2..])).all(|instance| model.instances[instance].is_renaming)
+}
+
 impl Splitter<'_, '_> {
     /// Whether each condition is plainly the weak or strong fairness of a subaction of `next`.
     pub fn is_machine_closed(&mut self, next: &Part, conditions: &[Part]) -> Eval<bool> {
+        let model = &self.program.model;
         let mut subactions = Subactions { splitter: self, calls: FxHashSet::default(), parts: 0 };
         subactions.collect(next, 0);
         subactions.parts = 0;
         let is_closed = conditions.iter().all(|condition| match &condition.expr.form {
-            Form::Apply(Op::WeakFairness | Op::StrongFairness, operands) => {
+            Form::Apply(Op::WeakFairness | Op::StrongFairness, operands) if only_renames(model, operands) => {
                 subactions.includes(&condition.child(&operands[0]), 0)
             }
             _ => false,

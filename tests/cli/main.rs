@@ -31,5 +31,6 @@ mod stopping;
 mod sweeps;
 mod text;
 mod tla;
+mod tla_instances;
 mod tla_regressions;
 mod tutorial;

@@ -4,7 +4,7 @@
 
 use crate::harness::{Folder, Run, SOLVERS};
 
-fn check(body: &str, config: &str, flags: &[&str]) -> Run {
+pub fn check(body: &str, config: &str, flags: &[&str]) -> Run {
     let folder = Folder::with_model("").and("M.tla", format!("---- MODULE M ----\n{body}\n====")).and("M.cfg", config);
     folder.invar(&[&["exec", "M.tla", "-t", "json"], flags].concat())
 }
@@ -108,6 +108,15 @@ fn an_answer_that_turns_on_values_of_different_kinds_is_an_error() {
         (r#"<<If("a", 2)>> = <<1>>"#, [NO, None]),
         (r#"{If("a", 2)} = {1}"#, [NO, None]),
         (r#"<<If(1, 2), "a">> \in {<<1, 1>>}"#, [NO, None]),
+        (r#""a" \in {n \in 1..5000 : n < If(2, 0)}"#, [NO, None]),
+        (r#""a" \in {n \in 1..5000 : on} \ {1}"#, [NO, None]),
+        (r#""a" \in (1..5000) \ If({1}, Nat)"#, [NO, None]),
+        (r#"[<<1, 2>> EXCEPT ![If("a", 3)] = 0] = <<1, 2>>"#, [YES, None]),
+        (r#"[[a |-> <<1>>] EXCEPT ![If(1, "b")] = 0].a = <<1>>"#, [YES, None]),
+        (r#"[[a |-> <<1>>] EXCEPT !.a[If("a", 2)] = 0].a = <<1>>"#, [YES, None]),
+        (r#"[(Nil :> 1) EXCEPT ![If(1, "a")] = 0][Nil] = 1"#, [YES, YES]),
+        (r#"ENABLED (on' = If("a", TRUE) /\ UNCHANGED on)"#, [NO, None]),
+        (r#"ENABLED <<on' = If("a", TRUE)>>_on"#, [YES, None]),
         (r#"{If("a", 2)} = {0, 1}"#, [NO, NO]),
         (r#"[a |-> If("a", 1)] = [b |-> 1]"#, [NO, NO]),
     ] {
@@ -122,6 +131,15 @@ fn sorting_and_printing_follow_tlc() {
         ("SortSeq(<<<<0, 1>>, <<If(0, 1), 2>>>>, LAMBDA a, b : a[1] <= b[1])[1][2] = 1", [YES, NO]),
         ("SortSeq(If(<<1, 2, 3>>, <<>>), #) = If(<<3, 2, 1>>, <<>>)", [YES, YES]),
         ("PrintT(Head(If(<<>>, <<1>>)))", [YES, None]),
+        (r"PrintT({n \in 1..5000 : 1 \div If(0, 1) > 0})", [YES, None]),
+        (r"PrintT([a |-> SUBSET {n \in 1..5000 : 1 \div If(0, 1) > 0}])", [YES, None]),
+        (r"PrintT([n \in 1..5000 |-> 1 \div If(0, 1)])", [YES, None]),
+        (r"1 \in Print(0, {n \in 1..5000 : n = 1 \/ 1 \div If(0, 1) > 0})", [YES, None]),
+        (r"PrintT(If(Nat \ {0}, Seq(Nat)))", [YES, None]),
+        ("PrintT(SUBSET If(Nat, 1..20))", [YES, None]),
+        ("PrintT([a : If(Nat, {1})])", [YES, None]),
+        (r#"PrintT(<<TLCGet("level"), [at |-> JavaTime], Head(If(<<>>, <<1>>))>>)"#, [YES, None]),
+        (r#"LET Log(it) == Print(<<it>>, on) IN Log(ToString(TLCGet("distinct")))"#, [NO, YES]),
         ("Print(<<Nat, Head(If(<<>>, <<1>>))>>, FALSE)", [NO, None]),
     ] {
         assert_eq!(truths(formula), expected, "{formula}");
@@ -268,4 +286,50 @@ fn community_modules_are_bundled() {
         ASSUME IsTreeWithRoot(Chain, 3) /\ ~IsTreeWithRoot(Chain, 1) /\ IsDag(Chain) /\ ~IsStronglyConnected(Chain)
         ASSUME U!ConnectedComponents([node |-> {1, 2, 3}, edge |-> {{1, 2}}]) = {{1, 2}, {3}}";
     check(body, "", &[]).exits(0);
+}
+
+#[test]
+fn a_statistic_can_only_be_printed() {
+    for formula in [r#"PrintT(1 \div TLCGet("level"))"#, "PrintT(TLCGet(1))", "Print(0, JavaTime) > 0"] {
+        check(&format!("EXTENDS Naturals, TLC  ASSUME {formula}"), "", &[]).exits(2).says("invar cannot evaluate");
+    }
+}
+
+#[test]
+fn a_subscript_that_changes_its_kind_is_an_error_where_it_is_compared() {
+    let body = r#"VARIABLES x, y  Init == x = 0 /\ y = 0
+        Next == x' = "a" /\ y' = 1
+        Keep == x' = "a" /\ UNCHANGED <<x, y>>
+        Taken == [][Next]_x  Untaken == [][FALSE]_x  Whole == [][FALSE]_<<y, x>>  Moves == [][<<Next>>_x]_y"#;
+    let run = |config: &str| check(body, &format!("INIT Init NEXT {config} CHECK_DEADLOCK FALSE"), &[]);
+    run("Next PROPERTY Taken").exits(0);
+    assert_eq!(run("Next PROPERTY Whole").exits(1).column("kind"), ["action"]);
+    for config in ["Keep", "Next PROPERTY Untaken", "Next PROPERTY Moves"] {
+        run(config).exits(1).says("cannot be compared with its next value");
+    }
+}
+
+#[test]
+fn a_bound_that_no_fair_behaviour_fits_raises_a_doubt() {
+    for (next, fitting) in [("(x + 1) % 6", Some("6")), ("x + 1", None)] {
+        let body = format!(
+            r"EXTENDS Naturals  VARIABLE x  Next == x' = {next}
+            Spec == x = 0 /\ [][Next]_x /\ WF_x(Next)  Live == <>(x = 1)"
+        );
+        let run = |flags: &[&str]| check(&body, "SPECIFICATION Spec PROPERTY Live CHECK_DEADLOCK FALSE", flags);
+        let doubt = &run(&["--steps", "5"]).exits(0).lines()[0]["doubts"][0];
+        assert_eq!(doubt["kind"], "vacuity");
+        assert_eq!(doubt["message"], "no fair behaviour fits within 5 states, so none was checked");
+        run(&["--steps", "5", "--strict"]).exits(1);
+        if let Some(steps) = fitting {
+            run(&["--steps", steps, "--strict"]).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_size_with_endless_states_does_not_hide_the_next() {
+    let body = r"EXTENDS Naturals  CONSTANT N  VARIABLE x  Init == x = 0  Next == x' = x + 1  Inv == N < 2 \/ x < 2";
+    let config = "CONSTANT N = 1 INIT Init NEXT Next INVARIANT Inv CHECK_DEADLOCK FALSE";
+    assert_states(check(body, config, &["--scope", "N=1..3"]), 3);
 }

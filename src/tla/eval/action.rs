@@ -3,8 +3,8 @@
 //! Invariant: the formula holds exactly where some branch's guard does, for some values of the fresh
 //! bits, with the variables as that branch has them.
 
+use super::change::Change;
 use super::{Bounds, Chooser, Eval, Evaluator, Scope, State, Trouble};
-use crate::answer::Datum;
 use crate::circuit::Bit;
 use crate::source::Span;
 use crate::tla::level::Level;
@@ -31,16 +31,6 @@ fn staying(guard: Bit, scope: &Scope) -> Vec<Branch> {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn is_enabled(&mut self, operands: &[Expr], scope: &Scope) -> Eval<Bit> {
-        let freed = if let Some(Form::Literal(Datum::Integer(count))) = operands.get(1).map(|last| &last.form) {
-            *count as usize
-        } else {
-            0
-        };
-        let scope = Scope { next: vec![None; self.blank.len() + freed].into(), is_initial: false, ..scope.clone() };
-        self.has_branch(&operands[0], &scope)
-    }
-
     pub(super) fn has_branch(&mut self, action: &Expr, scope: &Scope) -> Eval<Bit> {
         self.for_some_choice(|this| Ok(this.act(action, scope)?.iter().map(|branch| branch.guard).collect()))
     }
@@ -70,8 +60,8 @@ impl Evaluator<'_> {
                 Form::Variable(index) => {
                     return (here.2 != scope.is_initial && scope.target()[*index].is_none()).then_some(*index);
                 }
-                Form::Mapped(number, _) if let Some(value) = scope.target().get(self.blank.len() + number) => {
-                    return (here.2 && value.is_none()).then_some(self.blank.len() + number);
+                Form::Mapped(number, _) if let Some(slot) = self.slot_next(*number, &here.1) => {
+                    return (here.2 && scope.next[slot].is_none()).then_some(slot);
                 }
                 Form::Apply(Op::Prime, inner) if !here.2 => (inner[0].clone(), here.1.clone(), true),
                 _ => self.unfold(&here.0, &here.1).map(|(body, inner)| (body.clone(), inner, here.2))?,
@@ -306,17 +296,25 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A variable that an action leaves free can change.
-    fn can_change(&mut self, expr: &Expr, scope: &Scope) -> Eval<Bit> {
+    fn can_change(&mut self, subscript: &Expr, scope: &Scope) -> Eval<Bit> {
+        let parts = self.changes(subscript, scope)?;
+        let whole = Change::of_tuple(&mut self.circuit, &parts);
+        self.span = subscript.span;
+        self.require_comparable(whole.clashes).map(|()| whole.differs)
+    }
+
+    /// Of each item of a subscript. A variable that an action leaves free can change.
+    fn changes(&mut self, expr: &Expr, scope: &Scope) -> Eval<Vec<Change>> {
         self.enter(expr)?;
         match (&expr.form, self.unfold(expr, scope)) {
-            _ if self.unassigned(expr, scope, true).is_some() => Ok(Bit::TRUE),
-            (Form::Apply(Op::Tuple, items), _) => {
-                let changes: Vec<Bit> = items.iter().map(|item| self.can_change(item, scope)).try_collect()?;
-                Ok(self.circuit.any(changes))
+            _ if self.unassigned(expr, scope, true).is_some() => {
+                Ok(vec![Change { differs: Bit::TRUE, clashes: Bit::FALSE }])
             }
-            (_, Some((body, inner))) => self.can_change(body, &inner),
-            _ => Ok(!self.is_unchanged(expr, scope)?),
+            (Form::Apply(Op::Tuple, items), _) => {
+                items.iter().map(|item| self.changes(item, scope)).flatten_ok().collect()
+            }
+            (_, Some((body, inner))) => self.changes(body, &inner),
+            _ => Ok(vec![self.change(expr, scope)?]),
         }
     }
 }

@@ -26,7 +26,8 @@ impl<'a> Evaluator<'a> {
     fn with_arguments(&self, outer: &Names, parameters: &[Local], arguments: &[Expr], caller: &Names) -> Names {
         let (mut bindings, mut level) = (Bindings::new(), Level::Constant);
         for (&parameter, argument) in parameters.iter().zip(arguments) {
-            let binding = match &argument.form {
+            let written = if let Form::Passed(_, inner) = &argument.form { inner } else { argument };
+            let binding = match &written.form {
                 Form::Literal(datum) => Binding::Value(datum.clone().into()),
                 Form::Local(local, _) if let (Binding::Value(value), _) = caller.find(*local) => {
                     Binding::Value(value.clone())
@@ -55,9 +56,12 @@ impl<'a> Evaluator<'a> {
                     self.with_arguments(&Names::default(), &definition.parameters, arguments, &scope.names),
                 )
             }
-            Form::Mapped(number, value) if self.blank.len() + number >= scope.now.len().max(scope.next.len()) => {
+            Form::Mapped(number, value)
+                if self.slot_now(*number, scope).or(self.slot_next(*number, scope)).is_none() =>
+            {
                 (value, scope.names.clone())
             }
+            Form::Passed(passed, argument) => return Some((argument, self.scope_outside(*passed, scope)?)),
             Form::Let(values, body) => {
                 let bindings = values
                     .iter()

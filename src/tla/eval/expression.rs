@@ -2,7 +2,7 @@
 //!
 //! Invariant: connectives, `IF` and `CASE` evaluate an operand only under the condition that TLC would reach it.
 
-use super::scope::Binding;
+use super::scope::{Binding, Freed};
 use super::{Eval, Evaluator, Scope};
 use crate::answer::Datum;
 use crate::circuit::{Bit, Number};
@@ -37,9 +37,17 @@ impl Evaluator<'_> {
             Form::Variable(index) => scope.now[*index].clone().ok_or_else(|| {
                 self.error(format!("`{}` is read before it is given a value", self.model.variables[*index]))
             }),
-            Form::Mapped(number, value) => match scope.now.get(self.blank.len() + number) {
-                Some(freed) => freed.clone().ok_or_else(|| self.error("this is read before it is given a value")),
+            Form::Mapped(number, value) => match self.slot_now(*number, scope) {
+                Some(slot) => {
+                    scope.now[slot].clone().ok_or_else(|| self.error("this is read before it is given a value"))
+                }
                 None => self.value(value, scope),
+            },
+            Form::Passed(passed, argument) => match self.scope_outside(*passed, scope) {
+                Some(outside) => self.value(argument, &outside),
+                None => Err(self.refusal(
+                    "invar cannot apply this operator under an `ENABLED` of the instance that it is passed to",
+                )),
             },
             Form::Local(..) | Form::Call(..) | Form::Let(..) => self.named_value(expr, scope),
             Form::Apply(op, operands) => self.control(expr, *op, operands, scope),
@@ -60,7 +68,9 @@ impl Evaluator<'_> {
                 .iter()
                 .try_fold(self.value(base, scope)?, |function, update| self.except(expr, &function, update, scope)),
             Form::Lambda(..) => Err(self.refusal("an operator is not a value")),
-            Form::Unsupported(what) => Err(self.refusal(format!("invar cannot evaluate {what}"))),
+            Form::Unsupported(what) | Form::Statistic(what) => {
+                Err(self.refusal(format!("invar cannot evaluate {what}")))
+            }
         }
     }
 
@@ -77,12 +87,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn primed(&self, scope: &Scope) -> Scope {
-        Scope { names: scope.names.clone(), now: scope.next.clone(), next: self.blank.clone(), is_initial: false }
-    }
-
-    pub(super) fn is_unchanged(&mut self, expr: &Expr, scope: &Scope) -> Eval<Bit> {
-        let (before, after) = (self.value(expr, scope)?, self.value(expr, &self.primed(scope))?);
-        self.equal(&before, &after)
+        let freed = Freed { now: scope.freed.next, next: None };
+        Scope {
+            names: scope.names.clone(),
+            now: scope.next.clone(),
+            next: self.blank.clone(),
+            freed,
+            is_initial: false,
+        }
     }
 
     /// Whether all the operands are true, or with `negated`, false. One that is not ends the evaluation.
@@ -135,15 +147,8 @@ impl Evaluator<'_> {
             Op::Unchanged => self.is_unchanged(&operands[0], scope)?,
             Op::Enabled => self.is_enabled(operands, scope)?,
             Op::Compose => self.has_branch(expr, scope)?,
-            Op::Square | Op::Angle => {
-                let changes = !self.is_unchanged(&operands[1], scope)?;
-                let happens = self.under(&[changes], |this| this.truth(&operands[0], scope))?.unwrap_or(Bit::FALSE);
-                if op == Op::Square {
-                    self.circuit.implies(changes, happens)
-                } else {
-                    self.circuit.and(changes, happens)
-                }
-            }
+            Op::Square | Op::Angle => self.subscripted(op, &operands[0], &operands[1], scope)?,
+            Op::Print => return self.print(&operands[0], &operands[1], scope),
             Op::Assert => {
                 let holds = self.truth(&operands[0], scope)?;
                 let message =

@@ -8,7 +8,10 @@
 mod action;
 mod binders;
 mod calls;
+mod change;
+mod enabled;
 mod expression;
+mod print;
 mod scope;
 
 pub use action::Branch;

@@ -5,7 +5,7 @@
 
 use crate::circuit::Bit;
 use crate::tla::level::Level;
-use crate::tla::model::{Expr, Local};
+use crate::tla::model::{Expr, Home, Local};
 use crate::tla::value::Value;
 use smallvec::SmallVec;
 use std::cell::RefCell;
@@ -14,9 +14,16 @@ use std::rc::Rc;
 /// The value of each variable that has one yet.
 pub type State = Rc<[Option<Value>]>;
 
+/// For each state, the innermost instance whose variables an `ENABLED` has freed there.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Freed {
+    pub now: Home,
+    pub next: Home,
+}
+
 /// The last values of an expression, each with its error condition and the states that it was for.
 #[derive(Default)]
-pub struct Memo(RefCell<Vec<(State, State, Outcome)>>);
+pub struct Memo(RefCell<Vec<(State, State, Freed, Outcome)>>);
 
 type Outcome = (Value, Bit);
 
@@ -24,17 +31,17 @@ const REMEMBERED: usize = 3;
 
 impl Memo {
     pub fn get(&self, scope: &Scope, level: Level) -> Option<(Value, Bit)> {
-        let fits = |now: &State, next: &State| {
-            (level < Level::State || Rc::ptr_eq(now, &scope.now))
-                && (level < Level::Action || Rc::ptr_eq(next, &scope.next))
+        let fits = |now: &State, next: &State, freed: &Freed| {
+            (level < Level::State || Rc::ptr_eq(now, &scope.now) && freed.now == scope.freed.now)
+                && (level < Level::Action || Rc::ptr_eq(next, &scope.next) && freed.next == scope.freed.next)
         };
-        self.0.borrow().iter().find(|(now, next, _)| fits(now, next)).map(|entry| entry.2.clone())
+        self.0.borrow().iter().find(|(now, next, freed, _)| fits(now, next, freed)).map(|entry| entry.3.clone())
     }
 
     pub fn put(&self, scope: &Scope, result: (Value, Bit)) {
         let mut entries = self.0.borrow_mut();
         entries.truncate(REMEMBERED - 1);
-        entries.insert(0, (scope.now.clone(), scope.next.clone(), result));
+        entries.insert(0, (scope.now.clone(), scope.next.clone(), scope.freed, result));
     }
 }
 
@@ -85,17 +92,24 @@ pub struct Scope {
     pub names: Names,
     pub now: State,
     pub next: State,
+    pub freed: Freed,
     /// An initial predicate gives values to `now`, where an action gives them to `next`.
     pub is_initial: bool,
 }
 
 impl Scope {
     pub fn of_step(now: &State, next: &State) -> Scope {
-        Scope { names: Names::default(), now: now.clone(), next: next.clone(), is_initial: false }
+        Scope {
+            names: Names::default(),
+            now: now.clone(),
+            next: next.clone(),
+            freed: Freed::default(),
+            is_initial: false,
+        }
     }
 
     pub fn with(&self, names: Names) -> Scope {
-        Scope { names, now: self.now.clone(), next: self.next.clone(), is_initial: self.is_initial }
+        Scope { names, now: self.now.clone(), next: self.next.clone(), ..*self }
     }
 
     /// The state that is being given values.
@@ -105,6 +119,6 @@ impl Scope {
 
     pub fn with_target(&self, target: State) -> Scope {
         let (now, next) = if self.is_initial { (target, self.next.clone()) } else { (self.now.clone(), target) };
-        Scope { names: self.names.clone(), now, next, is_initial: self.is_initial }
+        Scope { names: self.names.clone(), now, next, ..*self }
     }
 }

@@ -174,23 +174,23 @@ impl<'a> Resolver<'a> {
                 return;
             }
             let Ok(named) = self.formula(name).map_err(|error| self.fail(error)) else { continue };
-            let mut only = |keyword: &str| {
+            let mut only = || {
                 if singles.insert(*role, (named.formula.clone(), name.span)).is_some() {
-                    let error = Diagnostic::error(format!("a config can have only one `{keyword}`"));
+                    let error = Diagnostic::error(format!("a config can have only one `{}`", role.keyword()));
                     self.fail(error.at(name.span));
                 }
             };
             match role {
-                Role::Specification => only("SPECIFICATION"),
-                Role::Init => only("INIT"),
-                Role::Next => only("NEXT"),
-                Role::View => only("VIEW"),
-                Role::Ignored(keyword) => only(keyword),
+                Role::Specification | Role::Init | Role::Next | Role::View => only(),
+                // These only narrow TLC's search, change what it prints, or guide its simulation.
+                Role::Symmetry | Role::Alias | Role::Reward => only(),
                 Role::Invariant => self.model.invariants.push(named),
                 Role::Property => self.model.properties.push(named),
                 Role::Constraint => self.model.constraints.push(named.formula),
                 Role::ActionConstraint => self.model.action_constraints.push(named.formula),
-                Role::Unsupported(keyword) => self.model.unsupported.push((keyword, name.clone())),
+                Role::Postcondition | Role::Periodic | Role::Possible => {
+                    self.model.unsupported.push((role.keyword(), name.clone()))
+                }
             }
         }
         self.model.view = singles.get(&Role::View).map(|view| view.1);

@@ -7,8 +7,10 @@ use super::{Resolver, unsupported};
 use crate::answer::{Datum, Text};
 use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
+use crate::tla::level::Level;
 use crate::tla::model::{Binder, Bound, Expr, Form, Node, Op, Pattern, Update};
 use crate::tla::syntax::ast::{self, Name, Shape};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 impl<'a> Resolver<'a> {
@@ -49,10 +51,18 @@ impl<'a> Resolver<'a> {
         Node::new(form, span)
     }
 
-    /// An operator that asks whether an action is enabled also learns which variables of its instance it frees.
-    pub(super) fn operation(&self, op: Op, mut operands: Vec<Expr>, span: Span) -> Form {
-        if matches!(op, Op::Enabled | Op::WeakFairness | Op::StrongFairness) && self.expansion.mapped > 0 {
-            operands.push(Node::new(Form::Literal(Datum::Integer(self.expansion.mapped as i64)), span));
+    /// An operator that asks whether an action is enabled also learns the instance whose variables it frees.
+    pub(super) fn operation(&mut self, op: Op, mut operands: Vec<Expr>, span: Span) -> Form {
+        let home = self.expansion.home;
+        if Level::of_operator(op) > Level::Constant {
+            for instance in self.model.lineage(home).collect_vec() {
+                self.model.instances[instance].is_constant = false;
+            }
+        }
+        if matches!(op, Op::Enabled | Op::WeakFairness | Op::StrongFairness)
+            && let Some(instance) = home.filter(|_| self.model.maps_variables(home))
+        {
+            operands.push(Node::new(Form::Literal(Datum::Integer(instance as i64)), span));
         }
         Form::Apply(op, operands)
     }

@@ -3,15 +3,22 @@
 //! Invariant: every definition of the copy takes, first, all the locals that those expressions can mention.
 
 use super::Resolver;
-use super::modules::Expansion;
+use super::modules::{Declared, Expansion};
 use super::scope::{Captured, Entry, Meaning, Reach, Scope, signature};
 use crate::source::Diagnostic;
-use crate::tla::model::{Definition, Expr, Form, Local, Node};
+use crate::tla::model::{Definition, DefinitionId, Expr, Form, Home, Instance, Local, Node, Passed};
 use crate::tla::syntax::ast::{self, Name, Parameter, Unit};
 use crate::tla::syntax::{MAX_NESTING, too_deep};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
+
+/// What stands for one constant or variable of the module.
+struct Substitute<'a> {
+    name: &'a Name,
+    declared: Declared,
+    value: Expr,
+}
 
 /// What one walk over an expression finds.
 #[derive(Default)]
@@ -44,17 +51,17 @@ impl<'a> Resolver<'a> {
     /// The definitions that the instance offers, and its own parameters.
     pub(super) fn instantiate(&mut self, instance: &'a ast::Instance) -> (Scope<'a>, Vec<Captured>) {
         let Some((module, surroundings)) = self.find_module(&instance.module) else { return Default::default() };
-        let first_mapped = self.model.mapped;
-        let (own, values) = self.scoped(|this| {
+        let (own, mut values) = self.scoped(|this| {
             let locals = this.bind_parameters(&instance.parameters);
             let own =
                 locals.into_iter().zip(&instance.parameters).map(|(local, one)| Captured { local, arity: one.arity });
             (own.collect_vec(), this.substitutes(instance, module))
         });
+        let home = self.new_instance(&mut values);
         let mut captured = self.expansion.captured.iter().chain(&own).copied().collect_vec();
         let visible = self.visible_locals();
         let mut sizes = Vec::new();
-        for (_, value) in &values {
+        for Substitute { value, .. } in &values {
             let mut survey = Survey::default();
             survey.walk(value, 1);
             self.spend(survey.nodes, value.span);
@@ -71,14 +78,14 @@ impl<'a> Resolver<'a> {
         let expansion = Expansion {
             captured: captured.into_iter().unique_by(|one| one.local).collect(),
             prefix: format!("{}{name}", self.expansion.prefix),
-            mapped: if self.model.mapped > first_mapped { self.model.mapped } else { 0 },
+            home,
             ..Expansion::default()
         };
         let outer = (std::mem::replace(&mut self.expansion, expansion), std::mem::take(&mut self.bound));
         let entries = values
             .iter()
             .zip(sizes)
-            .map(|((name, value), size)| (name.text.as_str(), self.substitute(name, value, size)));
+            .map(|(Substitute { name, value, .. }, size)| (name.text.as_str(), self.substitute(name, value, size)));
         self.expansion.substitutions = Some(entries.collect());
         let scope = self.expand(module, surroundings);
         (self.expansion, self.bound) = outer;
@@ -101,8 +108,9 @@ impl<'a> Resolver<'a> {
             if let Some(Entry { meaning: Meaning::Definition(id, _), span, .. }) = names.get_mut(name)
                 && !self.is_bundled(*span)
             {
-                let Definition { name, span, parameters, body } = &self.model.definitions[*id];
-                *id = self.new_definition(name.clone(), *span, parameters.clone(), body.clone());
+                let Definition { ref name, span, home, ref parameters, ref body } = self.model.definitions[*id];
+                *id = self.new_definition(name.clone(), span, parameters.clone(), body.clone());
+                self.model.definitions[*id].home = home;
                 self.detached.insert(*id);
             }
         }
@@ -125,10 +133,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// What `WITH` gives each constant and variable of the module, or else what has its name here.
-    fn substitutes(&mut self, instance: &'a ast::Instance, module: &'a ast::Module) -> Vec<(&'a Name, Expr)> {
+    fn substitutes(&mut self, instance: &'a ast::Instance, module: &'a ast::Module) -> Vec<Substitute<'a>> {
         let declared = self.declared_in(module);
         let arities: FxHashMap<&str, usize> =
-            declared.iter().map(|(name, arity)| (name.text.as_str(), arity.unwrap_or(0))).collect();
+            declared.iter().map(|(name, declared)| (name.text.as_str(), declared.arity())).collect();
         let mut explicit = FxHashMap::default();
         for (name, value) in &instance.substitutions {
             let Some(&arity) = arities.get(name.text.as_str()) else {
@@ -141,46 +149,73 @@ impl<'a> Resolver<'a> {
             }
         }
         let span = instance.module.span;
-        let mut taken = FxHashSet::default();
-        let substitute = |(name, arity): (&'a Name, Option<usize>)| {
+        let substitute = |(name, declared): (&'a Name, Declared)| {
             let value = explicit.remove(&name.text).unwrap_or_else(|| {
                 let entry = self.scope.names.get(name.text.as_str()).cloned();
-                entry.and_then(|entry| self.wrap(name, &entry, &[], arity.unwrap_or(0), span).ok()).unwrap_or_else(
-                    || {
-                        let error = Diagnostic::error(format!("nothing here can stand for `{}`", name.text)).at(span);
-                        self.fail(
-                            error.label(name.span, "declared here").help(format!("add `WITH {} <- ...`", name.text)),
-                        )
-                    },
-                )
+                entry.and_then(|entry| self.wrap(name, &entry, &[], declared.arity(), span).ok()).unwrap_or_else(|| {
+                    let error = Diagnostic::error(format!("nothing here can stand for `{}`", name.text)).at(span);
+                    self.fail(error.label(name.span, "declared here").help(format!("add `WITH {} <- ...`", name.text)))
+                })
             });
-            // `ENABLED` binds each primed variable of the module apart, before anything is substituted.
-            // So a variable can stand in directly for only one of them.
-            let is_direct = arity.is_some() || matches!(value.form, Form::Variable(index) if taken.insert(index));
-            (name, if is_direct { value } else { self.mapped(value) })
+            Substitute { name, declared, value }
         };
         declared.into_iter().map(substitute).collect()
     }
 
-    /// An instance numbers all its variables before it is expanded, so those of an instance within it come later.
-    fn mapped(&mut self, value: Expr) -> Expr {
-        let span = value.span;
-        let form = Form::Mapped(self.model.mapped, value);
-        self.model.mapped += 1;
-        Node::new(form, span)
+    /// Maps each variable, since `ENABLED` binds them apart before anything is substituted.
+    fn new_instance(&mut self, substitutes: &mut [Substitute]) -> Home {
+        let (variables, constants): (Vec<_>, Vec<_>) =
+            substitutes.iter_mut().partition(|one| one.declared == Declared::Variable);
+        let renamed = variables.iter().filter_map(|one| match one.value.form {
+            Form::Variable(index) => Some(Either::Left(index)),
+            Form::Mapped(number, _) => Some(Either::Right(number)),
+            _ => None,
+        });
+        let home = Some(self.model.instances.len());
+        self.model.instances.push(Instance {
+            parent: self.expansion.home,
+            maps_variables: !variables.is_empty() || self.model.maps_variables(self.expansion.home),
+            is_renaming: renamed.unique().count() == variables.len(),
+            is_constant: variables.is_empty(),
+            constants: constants.iter().map(|one| (one.name.text.clone(), one.value.clone())).collect(),
+        });
+        for Substitute { value, .. } in variables {
+            *value = Node::new(Form::Mapped(self.model.mapped.len(), value.clone()), value.span);
+            self.model.mapped.push(home);
+        }
+        home
     }
 
-    /// The constants of a module and of those that it extends, with their arities, and their variables, with none.
-    fn declared_in(&mut self, module: &'a ast::Module) -> Vec<(&'a Name, Option<usize>)> {
+    /// The arguments of a call, marked if it enters an instance that maps variables.
+    pub(super) fn passed_to(&self, callee: DefinitionId, arguments: Vec<Expr>) -> Vec<Expr> {
+        let from = self.expansion.home;
+        let to = self.model.definitions[callee].home;
+        if !self.model.maps_variables(to) || self.model.common_home(from, to) == to {
+            return arguments;
+        }
+        let mark =
+            |expr: &Expr, is_operator| Node::new(Form::Passed(Passed { from, is_operator }, expr.clone()), expr.span);
+        let passed = |argument: Expr| match &argument.form {
+            Form::Literal(_) | Form::Variable(_) => argument,
+            Form::Lambda(parameters, body) => {
+                Node::new(Form::Lambda(parameters.clone(), mark(body, true)), argument.span)
+            }
+            _ => mark(&argument, false),
+        };
+        arguments.into_iter().map(passed).collect()
+    }
+
+    /// The constants and variables of a module and of those that it extends.
+    fn declared_in(&mut self, module: &'a ast::Module) -> Vec<(&'a Name, Declared)> {
         let (mut declared, mut waiting, mut seen) = (Vec::new(), vec![module], FxHashSet::default());
         while let Some(module) = waiting.pop() {
             self.spend(module.units.len() + module.extends.len(), module.name.span);
             for unit in &module.units {
                 match unit {
-                    Unit::Constants(all) => {
-                        declared.extend(all.iter().map(|Parameter { name, arity }| (name, Some(*arity))))
-                    }
-                    Unit::Variables(all) => declared.extend(all.iter().map(|name| (name, None))),
+                    Unit::Constants(all) => declared.extend(
+                        all.iter().map(|Parameter { name, arity }| (name, Declared::Constant { arity: *arity })),
+                    ),
+                    Unit::Variables(all) => declared.extend(all.iter().map(|name| (name, Declared::Variable))),
                     _ => {}
                 }
             }

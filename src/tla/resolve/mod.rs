@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn new_definition(&mut self, name: String, span: Span, parameters: Vec<Local>, body: Expr) -> DefinitionId {
-        self.model.definitions.push(Definition { name, span, parameters, body });
+        self.model.definitions.push(Definition { name, span, home: self.expansion.home, parameters, body });
         self.model.definitions.len() - 1
     }
 

@@ -6,12 +6,28 @@ use super::scope::{Captured, Entry, Meaning, Reach, Scope, Submodule};
 use super::{Resolver, primitives, unsupported, uses};
 use crate::source::{Diagnostic, Span};
 use crate::tla::load::bundled_modules;
-use crate::tla::model::{Form, Named, Node};
+use crate::tla::model::{Form, Home, Named, Node};
 use crate::tla::syntax::ast::{self, Claim, Name, Parameter, Unit};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const MAX_MODULE_DEPTH: usize = 100;
+
+/// What a module leaves for a config or an instance to fill in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Declared {
+    Constant { arity: usize },
+    Variable,
+}
+
+impl Declared {
+    pub fn arity(self) -> usize {
+        match self {
+            Declared::Constant { arity } => arity,
+            Declared::Variable => 0,
+        }
+    }
+}
 
 /// The main module or one instance, with all that it extends.
 #[derive(Default)]
@@ -21,8 +37,7 @@ pub struct Expansion<'a> {
     pub captured: Rc<[Captured]>,
     /// What comes before the names of definitions, such as `Voting!`.
     pub prefix: String,
-    /// One more than the number of its last variable that stands for an expression.
-    pub mapped: usize,
+    pub home: Home,
     pub done: FxHashMap<Span, Rc<Scope<'a>>>,
 }
 
@@ -126,8 +141,10 @@ impl<'a> Resolver<'a> {
             return;
         }
         match unit {
-            Unit::Constants(constants) => constants.iter().for_each(|one| self.parameter(&one.name, Some(one.arity))),
-            Unit::Variables(variables) => variables.iter().for_each(|name| self.parameter(name, None)),
+            Unit::Constants(constants) => {
+                constants.iter().for_each(|one| self.parameter(&one.name, Declared::Constant { arity: one.arity }))
+            }
+            Unit::Variables(variables) => variables.iter().for_each(|name| self.parameter(name, Declared::Variable)),
             Unit::Recursive(declared) => {
                 for Parameter { name, arity } in declared {
                     let (_, entry) = self.reserve(name, vec![0; *arity]);
@@ -156,12 +173,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A constant of some arity, or else a variable.
-    fn parameter(&mut self, name: &'a Name, arity: Option<usize>) {
+    fn parameter(&mut self, name: &'a Name, declared: Declared) {
         let substitute = self.expansion.substitutions.as_ref().and_then(|all| all.get(name.text.as_str()));
-        let entry = match (substitute, arity) {
+        let entry = match (substitute, declared) {
             (Some(entry), _) => entry.clone(),
-            (None, Some(arity)) => {
+            (None, Declared::Constant { arity }) => {
                 let (id, entry) = self.reserve(name, vec![0; arity]);
                 let parameters = self.new_locals(arity);
                 let what = format!("the constant `{}`, which no config gives a value", name.text);
@@ -169,7 +185,7 @@ impl<'a> Resolver<'a> {
                 self.model.constants.push(id);
                 entry
             }
-            (None, None) => {
+            (None, Declared::Variable) => {
                 self.model.variables.push(name.text.clone());
                 let variable = Node::new(Form::Variable(self.model.variables.len() - 1), name.span);
                 Entry::new(Meaning::Value(variable, 1), Vec::new(), name.span)

@@ -136,6 +136,7 @@ impl<'a> Resolver<'a> {
         let form = match &entry.meaning {
             Meaning::Definition(id, captured) => {
                 self.spend(captured.len(), span);
+                let arguments = self.passed_to(*id, arguments);
                 let leading = captured.iter().map(|&one| match given.iter().find(|pair| pair.0 == one.local) {
                     Some((_, argument)) => argument.clone(),
                     None => self.pass_on(one, span),
@@ -146,16 +147,22 @@ impl<'a> Resolver<'a> {
             Meaning::Primitive(_, Some(id)) if !self.is_bundled(span) => Form::Call(*id, arguments),
             Meaning::Primitive(Primitive::Plain(op), _) => self.operation(*op, arguments, span),
             Meaning::Primitive(primitive, _) => return primitive.apply(name, arguments, span),
-            Meaning::Value(value, nodes) => match value.form {
-                Form::Variable(index) => Form::Variable(index),
-                _ => {
-                    self.spend(*nodes, span);
-                    return value.clone();
-                }
-            },
+            Meaning::Value(value, nodes) => {
+                self.spend(*nodes, span);
+                return placed_at(value, span);
+            }
             Meaning::Instance(..) => return unsupported("an instance as a value", span),
         };
         Node::new(form, span)
+    }
+}
+
+/// An error about a variable should point at its use.
+fn placed_at(value: &Expr, span: Span) -> Expr {
+    match &value.form {
+        Form::Variable(index) => Node::new(Form::Variable(*index), span),
+        Form::Mapped(number, inner) => Node::new(Form::Mapped(*number, placed_at(inner, span)), span),
+        _ => value.clone(),
     }
 }
 

@@ -15,6 +15,9 @@ pub enum Primitive {
     Minus,
     Truth(bool),
     Booleans,
+    /// `TLCGet`, which is a statistic for some keys.
+    Register,
+    Statistic,
     Unsupported,
 }
 
@@ -55,8 +58,8 @@ const BY_MODULE: &[(&str, &[Row])] = &[
     ("FiniteSets", &[("Cardinality", 1, Plain(Op::Cardinality)), ("IsFiniteSet", 1, Plain(Op::IsFiniteSet))]),
     ("TLC", &[
         ("@@", 2, Plain(Op::Merge)), ("Assert", 2, Plain(Op::Assert)), ("ToString", 1, Plain(Op::ToString)),
-        ("TLCGet", 1, Unsupported), ("TLCSet", 2, Unsupported), ("RandomElement", 1, Unsupported),
-        ("JavaTime", 0, Unsupported), ("Any", 0, Unsupported),
+        ("Print", 2, Plain(Op::Print)), ("TLCGet", 1, Primitive::Register), ("TLCSet", 2, Unsupported),
+        ("RandomElement", 1, Unsupported), ("JavaTime", 0, Primitive::Statistic), ("Any", 0, Unsupported),
     ]),
 ];
 
@@ -83,6 +86,11 @@ const FOR_TOOLS: &[(&str, &[(&str, usize)])] = &[
         ("TLCDefer", 1), ("TLCNoOp", 1), ("TLCCache", 2), ("TLCFP", 1), ("PickSuccessor", 1),
     ]),
 ];
+
+fn is_key_of_statistic(key: &Node) -> bool {
+    const KEYS: [&str; 6] = ["diameter", "distinct", "duration", "generated", "level", "queue"];
+    matches!(&key.form, Form::Literal(Datum::Text(key)) if KEYS.contains(&&*key.text))
+}
 
 pub fn is_for_tools(module: &str) -> bool {
     FOR_TOOLS.iter().any(|entry| entry.0 == module)
@@ -120,7 +128,9 @@ impl Primitive {
             }
             Primitive::Truth(truth) => Form::Literal(Datum::Truth(truth)),
             Primitive::Booleans => Form::Literal(Datum::set([false, true].map(Datum::Truth))),
-            Unsupported => Form::Unsupported(format!("`{name}`")),
+            Primitive::Register if is_key_of_statistic(&operands[0]) => Form::Statistic(format!("`{name}`")),
+            Primitive::Statistic => Form::Statistic(format!("`{name}`")),
+            Primitive::Register | Unsupported => Form::Unsupported(format!("`{name}`")),
         };
         Node::new(form, span)
     }

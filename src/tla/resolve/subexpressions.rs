@@ -26,6 +26,7 @@ impl<'a> Resolver<'a> {
             _ => return Ok(Node::new(Form::Lambda(self.new_locals(arity), unsupported(OTHER_KINDS, span)), span)),
         };
         let definition = &self.model.definitions[id];
+        let home = definition.home;
         let (mut parameters, mut part) = (definition.parameters.clone(), definition.body.clone());
         if whole.arguments.is_empty() && !entry.signature.is_empty() {
             return Ok(unsupported(OTHER_KINDS, span));
@@ -60,6 +61,7 @@ impl<'a> Resolver<'a> {
             };
         }
         let id = self.new_definition(self.input.sources.text(span).to_owned(), part.span, parameters, part);
+        self.model.definitions[id].home = home;
         let entry = Entry::new(Meaning::Definition(id, captured), Vec::new(), span);
         Ok(self.apply("", &entry, given, arguments, span))
     }

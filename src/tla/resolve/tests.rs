@@ -25,6 +25,7 @@ fn show(model: &Model, expr: &Expr) -> String {
     let head = match &expr.form {
         Form::Literal(datum) => datum.to_string(),
         Form::Variable(index) => model.variables[*index].clone(),
+        Form::Mapped(_, value) | Form::Passed(_, value) => return show(model, value),
         Form::Local(local, _) => model.locals[*local].clone(),
         Form::Call(id, _) => {
             format!("{}{{{}}}", model.definitions[*id].name, show(model, &model.definitions[*id].body))

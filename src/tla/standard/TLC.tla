@@ -1,13 +1,11 @@
 ---- MODULE TLC ----
-\* @@, Assert and ToString are primitive.
+\* @@, Assert, Print and ToString are primitive.
 \* TLCGet, TLCSet, RandomElement, JavaTime and Any can be named, but not evaluated.
 LOCAL INSTANCE Naturals
 LOCAL INSTANCE Sequences
 
 key :> value == [x \in {key} |-> value]
-\* Nothing is printed, but an error in `out` is still an error.
-PrintT(out) == Len(<<out>>) = 1
-Print(out, value) == CASE PrintT(out) -> value
+PrintT(out) == Print(out, TRUE)
 TLCEval(value) == value
 Permutations(S) == {f \in [S -> S] : \A y \in S : \E x \in S : f[x] = y}
 

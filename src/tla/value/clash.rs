@@ -36,6 +36,17 @@ fn may_clash(value: &Value, datum: &Datum) -> bool {
         }
 }
 
+/// TLC filters these sets at once. Of any other, it asks first whether a value is a member.
+fn is_listed_by_tlc(set: &Value) -> bool {
+    let Value::Lazy(lazy) = set else { return true };
+    match lazy.as_set() {
+        Some(LazySet::Interval(Some(_), Some(_))) => true,
+        Some(LazySet::Filter(base, _)) => is_listed_by_tlc(base),
+        Some(LazySet::Union(sets)) => sets.iter().all(|(_, set)| is_listed_by_tlc(set)),
+        _ => false,
+    }
+}
+
 impl Evaluator<'_> {
     /// `=` as a spec writes it.
     pub fn compare(&mut self, a: &Value, b: &Value) -> Eval<Bit> {
@@ -64,7 +75,7 @@ impl Evaluator<'_> {
         Ok(is_in)
     }
 
-    fn clash(&mut self, a: &Value, b: &Value) -> Eval<Bit> {
+    pub fn clash(&mut self, a: &Value, b: &Value) -> Eval<Bit> {
         match (a, b) {
             (Value::Known(a), Value::Known(b)) => return Ok(clashes(a, b).into()),
             (value, Value::Known(datum)) | (Value::Known(datum), value) if !may_clash(value, datum) => {
@@ -112,7 +123,7 @@ impl Evaluator<'_> {
         members.members().map(|(member, guard)| self.where_present(guard, |this| this.clash_in(&member, set))).collect()
     }
 
-    fn where_present(&mut self, guard: Bit, test: impl FnOnce(&mut Self) -> Eval<Bit>) -> Eval<Bit> {
+    pub(super) fn where_present(&mut self, guard: Bit, test: impl FnOnce(&mut Self) -> Eval<Bit>) -> Eval<Bit> {
         let holds = self.under(&[guard], test)?.unwrap_or(Bit::FALSE);
         Ok(self.circuit.and(guard, holds))
     }
@@ -158,11 +169,18 @@ impl Evaluator<'_> {
     }
 
     /// Whether the value clashes with some member. It means something only where the value is no member.
-    fn clash_in(&mut self, value: &Value, set: &Value) -> Eval<Bit> {
+    pub(super) fn clash_in(&mut self, value: &Value, set: &Value) -> Eval<Bit> {
         self.poll()?;
         match (value, set) {
             (Value::Known(datum), Value::Known(Datum::Set(members))) => Ok(clashes_with_member(datum, members).into()),
-            (_, Value::Lazy(lazy)) if let Some(set) = lazy.as_set() => self.clash_in_lazy(value, set),
+            (_, Value::Lazy(lazy)) if let Some(recipe) = lazy.as_set() => {
+                let clash = self.clash_in_lazy(value, recipe)?;
+                if !matches!(recipe, LazySet::Filter(base, _) if is_listed_by_tlc(base)) {
+                    return Ok(clash);
+                }
+                // Only the members that pass the filter count.
+                self.where_present(clash, |this| this.listed(set).and_then(|listed| this.clash_in(value, &listed)))
+            }
             _ => {
                 let value = self.listed(value)?;
                 let mut ways = Vec::new();

@@ -48,7 +48,7 @@ impl Evaluator<'_> {
         self.value_at(&listed, &hits)
     }
 
-    /// As in TLC, a key outside the domain changes nothing.
+    /// As in TLC, a key outside the domain changes nothing, unless it clashes with the keys.
     pub fn update(
         &mut self,
         function: &Value,
@@ -58,6 +58,15 @@ impl Evaluator<'_> {
         let Some((key, rest)) = path.split_first() else { return change(self, function.clone()) };
         let mut function = (*self.as_function(function)?).clone();
         let (hits, is_in_domain) = self.lookup(&function, key)?;
+        let is_undefined = self.where_present(!is_in_domain, |this| {
+            this.clash_in(key, &Set { known: function.keys(), open: Vec::new() }.into())
+        })?;
+        self.require(!is_undefined, || {
+            format!(
+                "{} cannot be compared with the keys of this function: values of different kinds meet",
+                key.describe()
+            )
+        })?;
         let changed = self.under(&[is_in_domain], |this| {
             let old = this.value_at(&function, &hits)?;
             this.update(&old, rest, change).and_then(|new| this.stored(new))
