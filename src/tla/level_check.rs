@@ -29,8 +29,16 @@ enum Binding<'a> {
     },
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    /// What the config replaces counts as a constant. The rule of instances holds only for this reading.
+    AsWritten,
+    AsConfigured,
+}
+
 struct Checker<'a> {
     model: &'a Model,
+    reading: Reading,
     /// For each local.
     bindings: Vec<Binding<'a>>,
     /// For each definition.
@@ -61,6 +69,23 @@ fn limit(op: Op, position: usize) -> Option<(Level, &'static str)> {
 }
 
 impl<'a> Checker<'a> {
+    fn new(model: &'a Model, reading: Reading, stop: &Stop) -> Self {
+        Checker {
+            model,
+            reading,
+            bindings: vec![Binding::Value(Level::Constant); model.locals.len()],
+            applications: vec![Applications::default(); model.definitions.len()],
+            poll: Poll::new(stop),
+        }
+    }
+
+    fn check_definitions(&mut self) -> Result<(), Halt> {
+        for (id, definition) in self.model.definitions.iter().enumerate() {
+            self.call(id, vec![Level::Constant; definition.parameters.len()])?;
+        }
+        Ok(())
+    }
+
     fn require(&mut self, expr: &'a Expr, most: Level, what: &str) -> Result<Level, Halt> {
         let level = self.level(expr)?;
         if level > most {
@@ -100,13 +125,18 @@ impl<'a> Checker<'a> {
 
     /// A recursive call counts as a constant.
     fn call(&mut self, id: DefinitionId, arguments: Vec<Level>) -> Result<Level, Halt> {
+        if self.reading == Reading::AsWritten && self.model.replaced.contains(&id) {
+            return Ok(Level::Constant);
+        }
         if let Some(&level) = self.applications[id].get(&arguments) {
             return Ok(level);
         }
         self.applications[id].insert(arguments.clone(), Level::Constant);
         let definition = &self.model.definitions[id];
         let level = self.with_arguments(&definition.parameters, &arguments, |this| {
-            this.check_substitutes(definition.home)?;
+            if this.reading == Reading::AsWritten {
+                this.check_substitutes(definition.home)?;
+            }
             this.level(&definition.body)
         })?;
         self.applications[id].insert(arguments, level);
@@ -173,18 +203,12 @@ impl<'a> Checker<'a> {
 }
 
 pub fn check_levels(model: &Model, stop: &Stop) -> Result<(), Halt> {
-    let mut checker = Checker {
-        model,
-        bindings: vec![Binding::Value(Level::Constant); model.locals.len()],
-        applications: vec![Applications::default(); model.definitions.len()],
-        poll: Poll::new(stop),
-    };
+    Checker::new(model, Reading::AsWritten, stop).check_definitions()?;
+    let mut checker = Checker::new(model, Reading::AsConfigured, stop);
     for constant in model.constants.iter().map(|&id| &model.definitions[id]).filter(|it| it.parameters.is_empty()) {
         checker.require(&constant.body, Level::Constant, &format!("what replaces the constant `{}`", constant.name))?;
     }
-    for (id, definition) in model.definitions.iter().enumerate() {
-        checker.call(id, vec![Level::Constant; definition.parameters.len()])?;
-    }
+    checker.check_definitions()?;
     let lists = [
         (&model.assumptions, Level::Constant, "is an assumption, and so cannot mention a variable"),
         (&model.invariants, Level::State, "is not a formula of one state; list it under PROPERTY"),

@@ -6,7 +6,7 @@ use super::level::Level;
 use super::syntax::ast::Name;
 use crate::answer::{Datum, Text};
 use crate::source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, OnceLock};
 
 /// An index into [`Model::definitions`].
@@ -43,6 +43,8 @@ pub struct Model {
     pub view: Option<Span>,
     /// The definitions that stand for the main module's constants.
     pub constants: Vec<DefinitionId>,
+    /// The constants and definitions that the config replaces.
+    pub replaced: FxHashSet<DefinitionId>,
     /// The expressions that were brought from outside, in the scope of the main module.
     pub queries: Vec<Expr>,
 }

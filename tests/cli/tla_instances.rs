@@ -15,6 +15,7 @@ const MODULES: &str = r"EXTENDS Naturals
         SetsB(A) == ENABLED (A /\ b' = 2)
         Differs(e) == ENABLED (Step /\ Sum' = 3 /\ e' # 3)
         Through(F(_)) == ENABLED F(Step)
+        Moves(A) == ENABLED <<A>>_<<a, b>>
         Fair(A) == WF_a(A)
         Spec == a = 0 /\ [][Step]_a /\ WF_a(Step) ====
     ---- MODULE Middle ---- VARIABLES p, q
@@ -60,6 +61,8 @@ fn enabled_frees_nothing_that_is_passed_in() {
         ("Nested!J!Can(Nested!J!Step)", false),
         ("Same!Can(Renamed!Step)", true),
         ("Renamed!Can(Renamed!Step)", true),
+        ("Renamed!Moves(x' = x /\\ y' = y)", false),
+        ("Renamed!Moves(Next)", true),
         ("Renamed!SetsA(x' = 1)", true),
         ("Same!SetsA(x' = 1)", true),
         ("Same!SetsB(x' = 1)", true),
@@ -112,4 +115,10 @@ fn only_a_constant_module_lets_anything_stand_for_a_constant() {
     ] {
         invariant(allowed).exits(0);
     }
+}
+
+#[test]
+fn a_config_may_put_an_action_in_the_place_of_an_instances_constant() {
+    let body = format!("{MODULES} CONSTANT F(_)  Set(k) == x' = k  I == INSTANCE Acting WITH v <- y");
+    check(&body, "CONSTANT F <- Set INIT Init NEXT Next", &[]).exits(0);
 }

@@ -306,13 +306,15 @@ impl Evaluator<'_> {
     /// Of each item of a subscript. A variable that an action leaves free can change.
     fn changes(&mut self, expr: &Expr, scope: &Scope) -> Eval<Vec<Change>> {
         self.enter(expr)?;
+        let unassigned = self.unassigned(expr, scope, true);
         match (&expr.form, self.unfold(expr, scope)) {
-            _ if self.unassigned(expr, scope, true).is_some() => {
+            _ if unassigned.is_some_and(|slot| !self.follows_substitute(slot, &scope.next)) => {
                 Ok(vec![Change { differs: Bit::TRUE, clashes: Bit::FALSE }])
             }
             (Form::Apply(Op::Tuple, items), _) => {
                 items.iter().map(|item| self.changes(item, scope)).flatten_ok().collect()
             }
+            (Form::Mapped(_, value), _) if unassigned.is_some() => self.changes(value, scope),
             (_, Some((body, inner))) => self.changes(body, &inner),
             _ => Ok(vec![self.change(expr, scope)?]),
         }

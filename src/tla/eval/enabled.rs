@@ -9,6 +9,7 @@ use super::scope::Freed;
 use super::{Eval, Evaluator, Scope, State};
 use crate::circuit::Bit;
 use crate::tla::model::{Expr, Home, Passed, freed_instance};
+use itertools::Itertools;
 
 impl Evaluator<'_> {
     pub(super) fn is_enabled(&mut self, operands: &[Expr], scope: &Scope) -> Eval<Bit> {
@@ -32,6 +33,15 @@ impl Evaluator<'_> {
 
     pub(super) fn slot_next(&self, mapped: usize, scope: &Scope) -> Option<usize> {
         self.slot(mapped, &scope.next, scope.freed.next)
+    }
+
+    /// Whether a free variable got no value, though an action from outside its instance gave some. Then it has that of
+    /// its substitute, as in TLC, so that `Fair(A) == WF_v(A)` asks whether `A` can change `v`.
+    pub(super) fn follows_substitute(&self, slot: usize, state: &State) -> bool {
+        let owner_of = |slot: usize| self.model.mapped[slot.checked_sub(self.blank.len())?];
+        let owner = owner_of(slot);
+        let mut assigned = state.iter().positions(Option::is_some);
+        state[slot].is_none() && assigned.any(|other| self.model.common_home(owner_of(other), owner) != owner)
     }
 
     /// The scope of an argument from outside an instance. `None` for an operator under that instance's `ENABLED`:

@@ -118,6 +118,7 @@ impl<'a> Resolver<'a> {
                 Replacement::Value(value, span) => Node::new(Form::Literal(self.datum(value)), *span),
                 Replacement::Definition(other) => self.forward(name, id, &target.signature, other)?,
             };
+            self.model.replaced.insert(id);
             assigned.push(id);
         }
         Ok(assigned)
