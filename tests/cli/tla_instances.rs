@@ -15,7 +15,6 @@ const MODULES: &str = r"EXTENDS Naturals
         SetsB(A) == ENABLED (A /\ b' = 2)
         Differs(e) == ENABLED (Step /\ Sum' = 3 /\ e' # 3)
         Through(F(_)) == ENABLED F(Step)
-        Moves(A) == ENABLED <<A>>_<<a, b>>
         Fair(A) == WF_a(A)
         Spec == a = 0 /\ [][Step]_a /\ WF_a(Step) ====
     ---- MODULE Middle ---- VARIABLES p, q
@@ -23,6 +22,7 @@ const MODULES: &str = r"EXTENDS Naturals
         Own == J!Can(p' = 1 /\ q' = 2)
         Inner == J!Can(J!Step)
         Can(A) == J!Can(A) ====
+    ---- MODULE Moving ---- VARIABLES x, y  Moves(A) == ENABLED <<A>>_<<x, y>> ====
     ---- MODULE Fixed ---- CONSTANT C VARIABLE v  Step == v' = v /\ C' = C ====
     ---- MODULE Acting ---- CONSTANT F(_) VARIABLE v  Step == F(v') ====
     ---- MODULE Priming ---- CONSTANT C  Step == C' = C ====
@@ -33,6 +33,7 @@ const MODULES: &str = r"EXTENDS Naturals
     Same == INSTANCE Pair WITH a <- x, b <- x
     Zero == INSTANCE Pair WITH a <- 0, b <- 0
     Renamed == INSTANCE Pair WITH a <- x, b <- y
+    Alike == INSTANCE Moving
     Nested == INSTANCE Middle WITH p <- x, q <- x
     At(z) == INSTANCE Pair WITH a <- z, b <- z";
 
@@ -61,8 +62,8 @@ fn enabled_frees_nothing_that_is_passed_in() {
         ("Nested!J!Can(Nested!J!Step)", false),
         ("Same!Can(Renamed!Step)", true),
         ("Renamed!Can(Renamed!Step)", true),
-        ("Renamed!Moves(x' = x /\\ y' = y)", false),
-        ("Renamed!Moves(Next)", true),
+        (r"Alike!Moves(x' = x /\ y' = y)", false),
+        ("Alike!Moves(Next)", true),
         ("Renamed!SetsA(x' = 1)", true),
         ("Same!SetsA(x' = 1)", true),
         ("Same!SetsB(x' = 1)", true),

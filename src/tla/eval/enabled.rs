@@ -36,7 +36,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether a free variable got no value, though an action from outside its instance gave some. Then it has that of
-    /// its substitute, as in TLC, so that `Fair(A) == WF_v(A)` asks whether `A` can change `v`.
+    /// its substitute, so that `Fair(A) == WF_v(A)` asks whether `A` can change `v`.
     pub(super) fn follows_substitute(&self, slot: usize, state: &State) -> bool {
         let owner_of = |slot: usize| self.model.mapped[slot.checked_sub(self.blank.len())?];
         let owner = owner_of(slot);
