@@ -6,7 +6,7 @@ use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoubtKind {
-    /// It is not settled whether the facts have any instance.
+    /// It is not settled whether the facts have any instance, or no fair behaviour fits within the bound.
     Vacuity,
     Premise,
     EmptySignature,
