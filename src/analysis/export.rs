@@ -1,15 +1,16 @@
 //! A command's problem, for another tool to solve.
 //!
-//! Invariant: what is written is satisfiable, or reachable, exactly when the command has an instance.
+//! Invariant: what is written is satisfiable, or reachable, exactly when `exec` would find an instance there.
 
 use super::command::bounded_lengths;
 use super::{Job, Model};
-use crate::alloy::{Lowered, Question};
+use crate::alloy::{Lowered, Question, Scopes};
 use crate::answer::{Answer, Export, Stats};
 use crate::halt::{Halt, Stop};
 use crate::sat::Recorder;
 use crate::source::Diagnostic;
 use crate::temporal::{LassoSearch, Machine, to_aiger};
+use std::iter::successors;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dump {
@@ -44,19 +45,25 @@ impl<'a> Job<'a> {
         let (link, scopes) = self.largest_scopes()?;
         let mut lowered = self.prepare(link, scopes, answer)?;
         let mut export = self.export_scope(&mut lowered, dump, &mut answer.stats, stop)?;
-        for scopes in lowered.wider_scopes() {
-            let widening = self.widening(link, &lowered.scopes, &scopes);
-            let mut wider = self.lower(link, scopes, Question::default(), &mut answer.stats)?;
-            match self.export_scope(&mut wider, dump, &mut answer.stats, stop) {
-                Ok(other) => {
-                    export = export.or(other);
-                    answer.scope = Some(wider.scopes.describe(self.model()));
+        for widest in lowered.wider_scopes() {
+            let mut doubt = None;
+            for scopes in successors(Some(widest), Scopes::less_widened) {
+                let widening = self.widening(link, &lowered.scopes, &scopes);
+                let scope = scopes.describe(self.model());
+                let wider = self.lower(link, scopes, Question::default(), &mut answer.stats).map_err(Halt::from);
+                match wider.and_then(|mut wider| self.export_scope(&mut wider, dump, &mut answer.stats, stop)) {
+                    Ok(other) => {
+                        export = export.or(other);
+                        answer.scope = Some(scope);
+                        break;
+                    }
+                    Err(Halt::Refused(refusal)) if !stop.is_due() => {
+                        doubt.get_or_insert_with(|| widening.doubt(&refusal).to_warning());
+                    }
+                    Err(halt) => return Err(halt),
                 }
-                Err(Halt::Refused(refusal)) if !stop.is_due() => {
-                    answer.diagnostics.push(widening.doubt(&refusal).to_warning())
-                }
-                Err(halt) => return Err(halt),
             }
+            answer.diagnostics.extend(doubt);
         }
         Ok(export)
     }

@@ -12,6 +12,7 @@ use crate::answer::{Answer, Doubt, DoubtKind, Outcome, Scope, Stats};
 use crate::halt::{Halt, Stop};
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
+use std::iter::successors;
 
 /// The bounds in which a wider scope differs from the default one.
 pub(super) struct Widening {
@@ -29,10 +30,10 @@ impl Widening {
     }
 
     pub fn doubt(&self, refusal: &Diagnostic) -> Doubt {
-        let Widening { link, default, wider } = self;
+        let Widening { link, wider, .. } = self;
         Doubt {
             kind: DoubtKind::DefaultBound,
-            message: format!("{default} may hide an instance, and {wider} could not be tried: {}", refusal.message),
+            message: format!("the model points to {wider}, which could not be tried: {}", refusal.message),
             span: refusal.span().unwrap_or(*link),
         }
     }
@@ -78,22 +79,30 @@ impl<'a> Job<'a> {
                 refuted.push(Refutation::of(&mut lowered));
             }
         }
-        for (narrower, scopes) in widenings {
+        for (narrower, widest) in widenings {
             let link = refuted[narrower].link;
-            let widening = self.widening(link, &refuted[narrower].scopes, &scopes);
-            let before = answer.clone();
-            match attempt(link, scopes, answer) {
-                Ok(mut lowered) if answer.outcome != Outcome::Sat => refuted.push(Refutation::of(&mut lowered)),
-                Err(Halt::Refused(refusal)) if answer.outcome != Outcome::Sat && !stop.is_due() => {
-                    *answer = Answer { stats: answer.stats.clone(), ..before };
-                    answer.doubts.push(widening.doubt(&refusal));
-                }
-                ended => {
-                    answer.doubts.clear();
-                    answer.diagnostics.push(widening.note());
-                    return ended.map(drop);
+            let default = refuted[narrower].scopes.clone();
+            let mut doubt = None;
+            for scopes in successors(Some(widest), Scopes::less_widened) {
+                let widening = self.widening(link, &default, &scopes);
+                let before = answer.clone();
+                match attempt(link, scopes, answer) {
+                    Ok(mut lowered) if answer.outcome != Outcome::Sat => {
+                        refuted.push(Refutation::of(&mut lowered));
+                        break;
+                    }
+                    Err(Halt::Refused(refusal)) if answer.outcome != Outcome::Sat && !stop.is_due() => {
+                        *answer = Answer { stats: answer.stats.clone(), ..before };
+                        doubt.get_or_insert_with(|| widening.doubt(&refusal));
+                    }
+                    ended => {
+                        answer.doubts.clear();
+                        answer.diagnostics.push(widening.note());
+                        return ended.map(drop);
+                    }
                 }
             }
+            answer.doubts.extend(doubt);
         }
         answer.proved = refuted.iter().all(|it| it.scopes.steps.is_some_and(|steps| steps.most.is_none()));
         self.examine(&refuted, answer, stop)

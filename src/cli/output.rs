@@ -4,15 +4,18 @@
 //! no file of its name holds an earlier answer.
 
 use rustc_hash::FxHashSet;
-use std::collections::BTreeSet;
 use std::io::{BufWriter, Error, Result, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const MAX_STEM_LENGTH: usize = 60;
+/// Two parts, their numbers and an extension fit in the 255 bytes that file systems allow a name.
+const MAX_PART_BYTES: usize = 100;
 
-fn stem_for(title: &str) -> String {
-    title.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).take(MAX_STEM_LENGTH).collect()
+/// A model's or a command's name, as part of a file's.
+pub fn name_part(name: &str) -> String {
+    let mut part = name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    part.truncate(part.floor_char_boundary(MAX_PART_BYTES));
+    part
 }
 
 pub fn naming(path: &Path) -> impl Fn(Error) -> Error {
@@ -73,7 +76,7 @@ pub struct Output {
     folder: Option<PathBuf>,
     extension: &'static str,
     /// Of the files that were in the folder at the start.
-    earlier_stems: BTreeSet<String>,
+    earlier_stems: FxHashSet<String>,
     used_stems: FxHashSet<String>,
     /// That of the command in hand.
     stem: String,
@@ -82,7 +85,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(folder: Option<&Path>, extension: &'static str) -> Result<Output> {
-        let mut earlier_stems = BTreeSet::new();
+        let mut earlier_stems = FxHashSet::default();
         if let Some(folder) = folder {
             std::fs::create_dir_all(folder).map_err(naming(folder))?;
             for entry in std::fs::read_dir(folder).map_err(naming(folder))? {
@@ -109,38 +112,33 @@ impl Output {
         self.folder.as_ref().map(|folder| folder.join(format!("{stem}.{}", self.extension)))
     }
 
-    /// Names the next files after `title`, and removes those that an earlier run wrote under it.
-    pub fn begin(&mut self, title: &str) -> Result<()> {
+    /// Names the next files, and removes those that an earlier run wrote under that name.
+    pub fn begin(&mut self, stem: String) -> Result<()> {
         self.finish()?;
-        self.stem = stem_for(title);
+        self.stem = stem;
         while !self.used_stems.insert(self.stem.to_lowercase()) {
             self.stem.push('_');
         }
         self.remove_earlier(&self.stem.clone())
     }
 
-    /// Removes the files that an earlier run wrote under `title`, unless this run has taken their name.
-    pub fn discard(&mut self, title: &str) -> Result<()> {
-        let stem = stem_for(title);
-        if self.used_stems.contains(&stem.to_lowercase()) { Ok(()) } else { self.remove_earlier(&stem) }
+    pub fn has_earlier_files(&self) -> bool {
+        !self.earlier_stems.is_empty()
     }
 
-    /// What follows `title` in the stems of earlier files.
-    pub fn earlier_after(&self, title: &str) -> Vec<String> {
-        self.earlier_suffixes(&stem_for(title))
+    /// Removes the files that an earlier run wrote under a name, unless this run has taken it.
+    pub fn discard(&mut self, stem: &str) -> Result<()> {
+        if self.used_stems.contains(&stem.to_lowercase()) { Ok(()) } else { self.remove_earlier(stem) }
     }
 
-    fn earlier_suffixes(&self, prefix: &str) -> Vec<String> {
-        let stems = self.earlier_stems.range(prefix.to_owned()..);
-        stems.map_while(|stem| stem.strip_prefix(prefix)).map(str::to_owned).collect()
-    }
-
+    /// Instances are numbered from 1 with no gap, so a file with any other number is the user's.
     fn remove_earlier(&mut self, stem: &str) -> Result<()> {
-        let is_ordinal = |suffix: &str| suffix.strip_prefix('-').is_some_and(|digits| digits.parse::<u64>().is_ok());
-        for suffix in self.earlier_suffixes(stem).iter().filter(|suffix| suffix.is_empty() || is_ordinal(suffix)) {
-            let earlier = format!("{stem}{suffix}");
-            self.earlier_stems.remove(&earlier);
-            self.path(&earlier).map_or(Ok(()), |path| std::fs::remove_file(&path).map_err(naming(&path)))?;
+        let numbered =
+            (1..).map(|ordinal| format!("{stem}-{ordinal}")).take_while(|it| self.earlier_stems.contains(it));
+        for earlier in numbered.chain([stem.to_owned()]).collect::<Vec<_>>() {
+            if let Some(path) = self.path(&earlier).filter(|_| self.earlier_stems.remove(&earlier)) {
+                std::fs::remove_file(&path).map_err(naming(&path))?;
+            }
         }
         Ok(())
     }

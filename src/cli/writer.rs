@@ -3,17 +3,19 @@
 //! Invariant: a verdict that the format cannot hold is said on standard error, and a warning is said once for each file.
 
 use super::arguments::{Exec, Format};
-use super::output::{Output, to_standard_output};
+use super::output::{Output, name_part, to_standard_output};
 use super::terminal;
 use crate::analysis::Spec;
 use crate::answer::{Answer, Export, Status};
 use crate::report::picture::{Scene, Theme, write_dot, write_svg};
 use crate::report::{Junit, caption, page, write_aiger, write_dimacs, write_itf, write_json, write_text, write_xml};
 use crate::source::Diagnostic;
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::io::{Result, Write};
 use std::path::Path;
+
+/// How far a command may have moved in its file. A number beyond that, such as a year, is the user's own.
+const FARTHEST_MOVE: usize = 100;
 
 pub struct Writer<'a> {
     arguments: &'a Exec,
@@ -47,13 +49,16 @@ impl<'a> Writer<'a> {
 
     /// The command's earlier files go, also if it had another index then.
     fn begin_command(&mut self, spec: &Spec, answer: &Answer) -> Result<()> {
-        let model = Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy();
-        let title = |index: usize| format!("{model}-{index}-{}", answer.name);
-        self.output.begin(&title(answer.index))?;
-        let earlier = self.output.earlier_after(&format!("{model}-"));
-        let indices = earlier.iter().filter_map(|rest| rest.split_once('-')?.0.parse::<usize>().ok());
-        let has_moved = |&index: &usize| spec.commands.get(index).is_none_or(|command| command.name != answer.name);
-        indices.dedup().filter(has_moved).try_for_each(|index| self.output.discard(&title(index)))
+        let model = name_part(&Path::new(&spec.name).file_stem().unwrap_or_default().to_string_lossy());
+        let name = name_part(&answer.name);
+        let stem = |index: usize| format!("{model}-{index}-{name}");
+        self.output.begin(stem(answer.index))?;
+        if !self.output.has_earlier_files() {
+            return Ok(());
+        }
+        let is_free = |&index: &usize| spec.commands.get(index).is_none_or(|other| name_part(&other.name) != name);
+        let earlier_indices = answer.index.saturating_sub(FARTHEST_MOVE)..=answer.index + FARTHEST_MOVE;
+        earlier_indices.filter(is_free).try_for_each(|index| self.output.discard(&stem(index)))
     }
 
     fn write_result(&mut self, task: usize, spec: &Spec, answer: &Answer, export: Option<&Export>) -> Result<()> {
@@ -121,7 +126,7 @@ impl<'a> Writer<'a> {
                     &spec.sources,
                 );
             }
-            self.output.begin("junit")?;
+            self.output.begin("junit".to_owned())?;
             self.output.write(None, |out| self.junit.write(out))?;
         }
         self.output.finish()

@@ -14,6 +14,8 @@ pub struct Universe {
     pub uses_words: bool,
     /// A problem that needs a cell each for more integers than this is refused.
     pub most_listed: usize,
+    /// So is one that needs more cells than this in one matrix.
+    pub most_cells: usize,
 }
 
 /// Below this, a cell for each integer propagates better than a binary word, and is small enough.
@@ -21,7 +23,13 @@ const LEAST_WORD_WIDTH: u32 = 5;
 
 impl Universe {
     pub fn new(atoms: u32, bitwidth: u32) -> Universe {
-        Universe { atoms, bitwidth, uses_words: bitwidth >= LEAST_WORD_WIDTH, most_listed: usize::MAX }
+        Universe {
+            atoms,
+            bitwidth,
+            uses_words: bitwidth >= LEAST_WORD_WIDTH,
+            most_listed: usize::MAX,
+            most_cells: usize::MAX,
+        }
     }
 
     pub fn integers(self) -> std::ops::Range<i64> {

@@ -102,15 +102,14 @@ fn a_widened_bound_serves_every_kind_of_question() {
 }
 
 #[test]
-fn a_widened_bound_that_is_too_large_is_a_doubt() {
-    for model in [
-        "one sig A { ports: set Int }\ncheck { 1000000 not in A.ports }",
-        "one sig A { n: Int }\ncheck { A.n >= 0 implies 1 << A.n != 100 }",
-    ] {
-        let line = answer(model, &["--strict"]);
-        assert_eq!((&line["outcome"], &line["ok"]), (&json!("unsat"), &json!(false)));
-        assert_eq!((&line["scope"]["Int"], &line["doubts"][0]["kind"]), (&json!(4), &json!("default_bound")));
-    }
+fn a_widened_bound_that_is_too_large_gives_way_to_the_widest_that_fits() {
+    let shifts = "one sig A { n: Int }\nfact { A.n >= 0 }\ncheck { 1 << A.n != ";
+    assert_eq!(verdict(&format!("{shifts} 1024 }}")), "sat for 6 Int");
+    let line = answer(&format!("{shifts} 100 }}"), &["--strict"]);
+    assert_eq!((&line["outcome"], &line["ok"]), (&json!("unsat"), &json!(false)));
+    assert_eq!((&line["scope"]["Int"], &line["doubts"][0]["kind"]), (&json!(6), &json!("default_bound")));
+    let table = "one sig A { table: Int -> Int -> Int -> Int }\ncheck { 10 not in A.table.Int.Int.Int + 1000000 }";
+    assert_eq!(verdict(table), "sat for 5 Int");
 }
 
 #[test]

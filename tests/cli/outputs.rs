@@ -37,6 +37,18 @@ fn the_picture_of_a_counterexample_goes_when_it_does() {
 }
 
 #[test]
+fn no_other_file_goes() {
+    let long = "a".repeat(70);
+    let mine = ["model-0-safe-2026.json", "model-2026-safe.json"];
+    let folder = Folder::with_model(format!("sig A {{}}\nrun safe {{}}\nrun {long}1 {{}}\nrun {long}2 {{}}"));
+    let folder = mine.iter().fold(folder, |folder, name| folder.and(&format!("out/{name}"), ""));
+    for command in ["*", "0", "1"] {
+        folder.invar(&["exec", "model.als", "-t", "json", "-o", "out", "-c", command]).exits(0);
+        assert_eq!(names(&folder).len(), 5);
+    }
+}
+
+#[test]
 fn a_name_that_does_not_exist_is_refused_even_on_a_pass() {
     let model = "sig Node { link: lone Node }\ncheck safe { all n: Node | lone n.link }";
     for wrong in ["Nod", "Nod$0", "n.lnk", "$safe_m", "Node.link.link.link +"] {

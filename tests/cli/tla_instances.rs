@@ -83,6 +83,13 @@ fn enabled_frees_what_is_written_in_its_instance_or_around_it() {
 }
 
 #[test]
+fn a_freed_variable_is_never_read_as_its_substitute() {
+    let body = r"---- MODULE Above ---- EXTENDS Naturals VARIABLE v  Big(A) == ENABLED (A /\ v' > 5) ====
+        I == INSTANCE Above WITH v <- x  Inv == ~I!Big(x' = 1)";
+    invariant(body).exits(1).says("read before it is given a value");
+}
+
+#[test]
 fn an_operator_under_the_enabled_of_an_instance_is_refused() {
     invariant("Inv == Same!Through(LAMBDA A : A)").exits(2).says("under an `ENABLED` of the instance");
 }

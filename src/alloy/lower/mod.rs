@@ -37,8 +37,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Enough for port numbers. Listing more takes many seconds, at a bitwidth that the user never asked for.
+/// Enough for a few sets of port numbers. More takes many seconds, at a bitwidth that the user never asked for.
 const MOST_LISTED_WHEN_WIDENED: usize = 1 << 18;
+const MOST_CELLS_WHEN_WIDENED: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Integers {
@@ -126,6 +127,7 @@ pub fn lower<'a>(
     universe.uses_words &= !options.lists_integers;
     if scopes.is_widened {
         universe.most_listed = MOST_LISTED_WHEN_WIDENED;
+        universe.most_cells = MOST_CELLS_WHEN_WIDENED;
     }
     let mut lowered = Lowered {
         model,

@@ -232,7 +232,7 @@ impl<'a> Translator<'a> {
         if cells <= 100_000 {
             return Ok(());
         }
-        let most = MAX_CELLS.min(memory::limit() / BYTES_PER_CELL);
+        let most = MAX_CELLS.min(memory::limit() / BYTES_PER_CELL).min(self.problem.universe.most_cells);
         if cells > most {
             let cause = format!("a relation here has {cells} possible tuples, and the limit is {most}");
             return Err(too_large(self.place, cause));

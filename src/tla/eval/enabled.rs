@@ -35,8 +35,8 @@ impl Evaluator<'_> {
         self.slot(mapped, &scope.next, scope.freed.next)
     }
 
-    /// Whether a free variable got no value, though an action from outside its instance gave some. Then it has that of
-    /// its substitute, so that `Fair(A) == WF_v(A)` asks whether `A` can change `v`.
+    /// Whether a free variable got no value, though an action from outside its instance gave some. Then a subscript
+    /// looks at its substitute, so that `Fair(A) == WF_v(A)` asks whether `A` can change `v`.
     pub(super) fn follows_substitute(&self, slot: usize, state: &State) -> bool {
         let owner_of = |slot: usize| self.model.mapped[slot.checked_sub(self.blank.len())?];
         let owner = owner_of(slot);

@@ -38,10 +38,10 @@ impl Evaluator<'_> {
                 self.error(format!("`{}` is read before it is given a value", self.model.variables[*index]))
             }),
             Form::Mapped(number, value) => match self.slot_now(*number, scope) {
-                Some(slot) if !self.follows_substitute(slot, &scope.now) => {
+                Some(slot) => {
                     scope.now[slot].clone().ok_or_else(|| self.error("this is read before it is given a value"))
                 }
-                _ => self.value(value, scope),
+                None => self.value(value, scope),
             },
             Form::Passed(passed, argument) => match self.scope_outside(*passed, scope) {
                 Some(outside) => self.value(argument, &outside),

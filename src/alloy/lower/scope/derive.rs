@@ -7,14 +7,12 @@
 //! Invariant: no number depends on the order of the declarations.
 
 use super::request::Request;
-use super::{DEFAULT_SCOPE, MAX_BITWIDTH, ScopeSpec, Scopes, advise_bitwidth, bitwidth_for};
+use super::{DEFAULT_BITWIDTH, DEFAULT_SCOPE, MAX_BITWIDTH, ScopeSpec, Scopes, advise_bitwidth, bitwidth_for};
 use crate::alloy::lower::{Integers, Outcome};
 use crate::alloy::model::{Kind, Link, Model, Multiplicity, Scoped, SigId, Size};
 use crate::answer::Steps;
 use crate::source::Diagnostic;
 use itertools::Itertools;
-
-const DEFAULT_BITWIDTH: u32 = 4;
 
 /// The signatures that extend another or are top-level, each before its children.
 fn parents_first(model: &Model) -> Vec<SigId> {

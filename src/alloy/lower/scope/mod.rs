@@ -21,6 +21,7 @@ use crate::checkpoint::checkpoint;
 use crate::source::{Diagnostic, Span};
 
 const DEFAULT_SCOPE: u32 = 3;
+const DEFAULT_BITWIDTH: u32 = 4;
 const DEFAULT_SEQUENCE_LENGTH: u32 = 4;
 const DEFAULT_STEPS: u32 = 10;
 pub(super) const MAX_BITWIDTH: u32 = 30;

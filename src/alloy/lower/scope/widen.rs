@@ -2,7 +2,7 @@
 //!
 //! Invariant: a bound that is written stays, and so does every bound when integers wrap.
 
-use super::{DEFAULT_SCOPE, MAX_BITWIDTH, Scopes, bitwidth_for};
+use super::{DEFAULT_BITWIDTH, DEFAULT_SCOPE, MAX_BITWIDTH, Scopes, bitwidth_for};
 use crate::alloy::lower::reach::Reach;
 use crate::alloy::lower::{Integers, LowerOptions, Lowered, Outcome};
 use crate::alloy::model::{Link, Model, SigId};
@@ -59,6 +59,12 @@ impl Scopes {
             all.extend(with_strings.into_iter().filter(|_| spare > 0));
         }
         all
+    }
+
+    /// What to try if a widened bitwidth is past a limit: one large number must not hide what the others point to.
+    pub fn less_widened(&self) -> Option<Scopes> {
+        let bitwidth = self.of(SigId::INT).checked_sub(1).filter(|&less| self.is_widened && less > DEFAULT_BITWIDTH)?;
+        self.with_bitwidth(bitwidth)
     }
 
     /// All that a link would be tried in, starting from these scopes.
