@@ -17,10 +17,9 @@ fn check(bencher: Bencher, file: &str, sizes: &str) {
     let scopes = sizes.split(' ').filter_map(|spec| spec.parse().ok()).collect();
     let (options, cores) = (Options { scopes, prove: sizes.ends_with("prove"), ..Options::default() }, Cores::new(2));
     bencher.bench_local(|| {
-        let (spec, _own_core) = (
-            Spec::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file), Reading::default(), &Stop::default()),
-            cores.take(),
-        );
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+        let spec = Spec::read(&path, Reading::default(), &Stop::default());
+        let _own_core = cores.take();
         let job = Job { spec: &spec, index: 0, options: &options, cores: &cores, progress: &drop };
         job.run(&Stop::default(), &mut |answer| assert_eq!(answer.status(), Status::AsHoped));
     });

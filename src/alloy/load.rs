@@ -150,9 +150,8 @@ impl<'a> Loader<'a> {
 
     /// Beside the bundled module that every file opens, a copy would make each of its names ambiguous.
     fn prefer_own_integer(&mut self) {
-        let (Some(own), Some(bundled)) = (self.own_integer, self.locations.get(&Location::Bundled(INTEGER))) else {
-            return;
-        };
+        let Some(own) = self.own_integer else { return };
+        let Some(bundled) = self.locations.get(&Location::Bundled(INTEGER)) else { return };
         let opened = self.files.iter_mut().filter(|file| file.bundled_as.is_none()).flat_map(|file| &mut file.opened);
         opened.filter(|file| *file == bundled).for_each(|file| *file = own);
     }

@@ -294,6 +294,14 @@ impl Model {
         if ty.is_relation() { shown } else { "formula".to_owned() }
     }
 
+    /// The goals of the commands, but for those that name a predicate or a function.
+    pub fn goal_formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.commands.iter().flat_map(|command| &command.links).filter_map(|link| match &link.goal {
+            Goal::Formula(formula) => Some(formula),
+            Goal::Function(_) => None,
+        })
+    }
+
     /// Every node that `roots` reach, through calls too.
     pub fn visit<'a>(&'a self, roots: impl IntoIterator<Item = &'a Expr>, mut visit: impl FnMut(&'a Node)) {
         let mut pending: Vec<&Expr> = roots.into_iter().collect();

@@ -7,6 +7,7 @@ use super::SolverChoice;
 use super::command::{UNBOUNDED, lengths, timed};
 use super::inquiry::Inquiry;
 use crate::alloy::{Asked, Probe, Question, Scopes};
+use crate::answer::Steps;
 use crate::halt::Halt;
 use crate::relational::Translation;
 use crate::sat::{Backend, Work, with_work_limit};
@@ -42,7 +43,7 @@ impl Inquiry<'_, '_> {
         let searched = self.if_settled(|this| this.strike_out_what_happens(scopes, &mut open, budget))?;
         let happen = probes.iter().copied().filter(|probe| !open.contains(probe)).collect();
         let mut findings = Findings { happen, never: Vec::new() };
-        if scopes.steps.is_some_and(|steps| steps.most.is_none()) {
+        if scopes.steps.is_some_and(Steps::is_unbounded) {
             for probe in open {
                 match self.if_settled(|this| this.is_refuted_at_any_length(scopes, probe, budget))? {
                     Some(true) => findings.never.push(probe),

@@ -8,7 +8,7 @@ use super::inquiry::Inquiry;
 use super::{Job, Model};
 use crate::alloy::model::Link;
 use crate::alloy::{Asked, HazardKind, Lowered, MAX_SHIFTED_BITS, Probe, Question, Scopes};
-use crate::answer::{Answer, Doubt, DoubtKind, Outcome, Scope, Stats};
+use crate::answer::{Answer, Doubt, DoubtKind, Outcome, Scope, Stats, Steps};
 use crate::halt::{Halt, Stop};
 use crate::source::{Diagnostic, Span};
 use itertools::Itertools;
@@ -104,11 +104,11 @@ impl<'a> Job<'a> {
             }
             answer.doubts.extend(doubt);
         }
-        answer.proved = refuted.iter().all(|it| it.scopes.steps.is_some_and(|steps| steps.most.is_none()));
+        answer.proved = refuted.iter().all(|it| it.scopes.steps.is_some_and(Steps::is_unbounded));
         self.examine(&refuted, answer, stop)
     }
 
-    /// The translation cuts a shift's distance off, which is right only if no longer one can matter.
+    /// The translation cuts a shift's distance off, which is right only if a greater distance cannot matter.
     pub(super) fn refuse_long_shifts(&self, lowered: &Lowered<'a>, stats: &mut Stats, stop: &Stop) -> Result<(), Halt> {
         let job = Job { progress: &drop, ..*self };
         let mut inquiry = Inquiry { job, link: lowered.link, scopes: &lowered.scopes, stats, stop };

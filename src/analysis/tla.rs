@@ -61,10 +61,9 @@ impl Job<'_> {
     /// Whether nothing but a proof or a violation would ever end it.
     pub fn is_open_ended(&self) -> bool {
         let Some(Model::Tla(program)) = &self.spec.model else { return false };
-        let is_unbounded = |scope: Scope| scope.steps.is_some_and(|steps| steps.most.is_none());
         self.options.timeout.is_none()
             && self.options.wanted == Wanted::One
-            && self.planned_scope_of_tla(program).is_ok_and(is_unbounded)
+            && self.planned_scope_of_tla(program).is_ok_and(|scope| scope.steps.is_some_and(Steps::is_unbounded))
     }
 
     pub(super) fn planned_scope_of_tla(&self, program: &Program) -> Result<Scope, Diagnostic> {
@@ -120,7 +119,7 @@ impl Job<'_> {
         answer: &mut Answer,
         stop: &Stop,
     ) -> Result<Option<Box<Finding>>, Halt> {
-        let is_unbounded = self.planned_scope_of_tla(program)?.steps.is_some_and(|steps| steps.most.is_none());
+        let is_unbounded = self.planned_scope_of_tla(program)?.steps.is_some_and(Steps::is_unbounded);
         if !is_unbounded || self.full_growth() == 0 {
             return Ok(None);
         }

@@ -173,6 +173,10 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub fn bounds(&self) -> Vec<String> {
+        self.scope.as_ref().map_or(Vec::new(), Scope::bounds)
+    }
+
     pub fn status(&self) -> Status {
         self.status_of_verdict().max(if self.fails_strictly() { Status::NotAsHoped } else { Status::AsHoped })
     }

@@ -12,6 +12,12 @@ pub struct Steps {
     pub most: Option<u32>,
 }
 
+impl Steps {
+    pub fn is_unbounded(self) -> bool {
+        self.most.is_none()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SigScope {
     pub name: String,

@@ -85,7 +85,7 @@ impl Answer {
 
     /// The bounds within which the verdict holds, such as `3 Node` and `4 Int`.
     pub fn bounds(&self) -> Vec<String> {
-        self.inner.scope.as_ref().map_or(Vec::new(), answer::Scope::bounds)
+        self.inner.bounds()
     }
 
     /// Why a verdict that nothing was found may mean less than it seems to.

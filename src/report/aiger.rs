@@ -30,5 +30,5 @@ pub fn write_aiger(out: &mut dyn Write, answer: &Answer, graph: &Aiger) -> Resul
         write_number(out, high - low)?;
     }
     writeln!(out, "c\ninvar {} {}", answer.kind.word(), answer.name.escape_debug())?;
-    writeln!(out, "scope: {}", super::text::bounds(answer).join(", "))
+    writeln!(out, "scope: {}", answer.bounds().join(", "))
 }

@@ -102,7 +102,7 @@ pub fn write_instance(page: &mut Page, instance: &Instance) -> Result<()> {
 pub fn write_findings(page: &mut Page, instance: &Instance) -> Result<()> {
     if let Some(failure) = &instance.failure {
         let when = failure.state.map_or(String::new(), |state| format!(" in state {state}"));
-        writeln!(page.0, "\n  false{when}: {}", failure.text.replace(char::is_control, " "))?;
+        writeln!(page.0, "\n  false{when}: {}", super::printable(&failure.text))?;
         if !failure.bindings.is_empty() {
             page.list(
                 "    for ",

@@ -33,7 +33,7 @@ pub fn to_json(answer: &Answer, sources: &Sources) -> Value {
         "ok": answer.status() == Status::AsHoped,
         "dialect": if answer.is_older_dialect { 5 } else { 6 },
         "scope": answer.scope.as_ref().map_or(json!({}), scope),
-        "bounds": super::text::bounds(answer),
+        "bounds": answer.bounds(),
         "vacuous": if answer.outcome == Outcome::Sat { Some(false) } else { answer.vacuous },
         "proved": answer.proved,
         "doubts": answer.doubts.iter().map(doubt).collect::<Value>(),

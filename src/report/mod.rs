@@ -25,5 +25,5 @@ pub use instance::write_state;
 pub use itf::write_itf;
 pub use json::{to_json, write_json};
 pub use junit::Junit;
-pub use text::{Tally, caption, headline, title, write_text};
+pub use text::{Tally, caption, headline, printable, title, write_text};
 pub use xml::write_xml;

@@ -4,7 +4,7 @@
 
 use super::instance::{Page, write_instance};
 use super::{Look, render};
-use crate::answer::{Answer, Kind, Outcome, Scope, Status};
+use crate::answer::{Answer, Kind, Outcome, Status};
 use crate::source::Sources;
 use std::io::{Result, Write};
 use std::time::Duration;
@@ -74,8 +74,9 @@ pub fn verdict(answer: &Answer) -> String {
     verdict
 }
 
-pub fn bounds(answer: &Answer) -> Vec<String> {
-    answer.scope.as_ref().map_or(Vec::new(), Scope::bounds)
+/// Users' text, on one line and with nothing that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// What a reader of the verdict should also know, beside the explanations.
@@ -90,7 +91,7 @@ pub fn notices(answer: &Answer, sources: &Sources) -> Vec<String> {
 
 /// The headline with its scope, for where there is room for one line.
 pub fn caption(answer: &Answer) -> String {
-    match bounds(answer).join(", ") {
+    match answer.bounds().join(", ") {
         bounds if bounds.is_empty() => headline(answer),
         bounds => format!("{} ({bounds})", headline(answer)),
     }
@@ -107,17 +108,13 @@ pub fn headline(answer: &Answer) -> String {
 
 /// Such as `check safe`, or just `deadlock`.
 pub fn title(kind: Kind, name: &str) -> String {
-    if name == kind.word() {
-        name.to_owned()
-    } else {
-        format!("{} {}", kind.word(), name.replace(char::is_control, " "))
-    }
+    if name == kind.word() { name.to_owned() } else { format!("{} {}", kind.word(), printable(name)) }
 }
 
 pub fn write_text(out: &mut dyn Write, answer: &Answer, sources: &Sources) -> Result<()> {
     writeln!(out, "{} ({})", headline(answer), duration(answer.stats.total()))?;
     let mut page = Page(out);
-    let parts = bounds(answer);
+    let parts = answer.bounds();
     if !parts.is_empty() && answer.ordinal.is_none_or(|ordinal| ordinal == 1) {
         page.list("  scope: ", parts)?;
     }

@@ -293,6 +293,10 @@ impl Model {
         self.lineage(a).find(|&instance| self.lineage(b).any(|other| other == instance))
     }
 
+    pub fn is_constrained(&self) -> bool {
+        !self.constraints.is_empty() || !self.action_constraints.is_empty()
+    }
+
     pub fn maps_variables(&self, home: Home) -> bool {
         home.is_some_and(|instance| self.instances[instance].maps_variables)
     }

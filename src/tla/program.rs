@@ -194,9 +194,8 @@ impl Program {
         if !split.others.is_empty() {
             let promises: Vec<Ltl> = split.others.iter().map(|part| splitter.ltl(part)).try_collect()?;
             let conditions: Vec<Ltl> = fairness.iter().map(|part| splitter.ltl(part)).try_collect()?;
-            let is_constrained = !self.model.constraints.is_empty() || !self.model.action_constraints.is_empty();
             if let Some(first) = fairness.first() {
-                let is_satisfiable = !is_constrained && splitter.is_machine_closed(&next, &fairness)?;
+                let is_satisfiable = !self.model.is_constrained() && splitter.is_machine_closed(&next, &fairness)?;
                 duties.fairness =
                     Some(Fairness { conditions: conditions.clone(), span: first.expr.span, is_satisfiable });
             }

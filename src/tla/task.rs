@@ -116,7 +116,7 @@ impl<'a> Task<'a> {
     /// behaviour that a bound or a constraint would cut off, so only a pass with neither rules it out.
     pub fn refuse_view(&self, most: Option<usize>) -> Result<(), Diagnostic> {
         let model = &self.program.model;
-        let is_cut_off = most.is_some() || !model.constraints.is_empty() || !model.action_constraints.is_empty();
+        let is_cut_off = most.is_some() || model.is_constrained();
         match model.view.filter(|_| is_cut_off && self.duties.violation.is_some()) {
             Some(view) => Err(Diagnostic::error("invar found no violation, but cannot look for loops under a `VIEW`")
                 .at(view)

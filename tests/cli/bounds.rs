@@ -1,6 +1,6 @@
 //! The bounds that a command does not write: how they are derived, widened and printed.
 //!
-//! Invariant: each expected bound follows from the rules in `docs/alloy.md`, worked by hand.
+//! Invariant: each expected bound follows from the rules in `docs/alloy.md` and `docs/passes.md`.
 
 use crate::harness::{Folder, exec, exec_json};
 use itertools::Itertools;

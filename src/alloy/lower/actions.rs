@@ -14,63 +14,69 @@ use rustc_hash::FxHashSet;
 
 pub type Action = (FunctionId, Term);
 
+/// The predicates whose bodies have been searched.
+type Entered = FxHashSet<FunctionId>;
+
 impl Lowered<'_> {
     pub(super) fn actions(&mut self) -> Outcome<Vec<Action>> {
         let mut actions = Vec::new();
-        let mut entered = FxHashSet::default();
+        let mut entered = Entered::default();
         for fact in &self.model.facts {
             actions.extend(self.actions_required_by(&fact.body, &mut entered)?);
         }
         if let Goal::Formula(assertion) = &self.link.goal
             && self.command.is_check
         {
-            actions.extend(self.actions_assumed_by(assertion, &mut FxHashSet::default())?);
+            actions.extend(self.actions_assumed_by(assertion, &mut Entered::default())?);
         }
         Ok(actions)
     }
 
-    /// Those of an assertion's premises, each taken where its premise holds.
-    fn actions_assumed_by(&mut self, assertion: &Expr, entered: &mut FxHashSet<FunctionId>) -> Outcome<Vec<Action>> {
-        match &assertion.form {
+    /// Searches each conjunct, through calls too.
+    fn actions_in_conjuncts(
+        &mut self,
+        formula: &Expr,
+        entered: &mut Entered,
+        search: fn(&mut Self, &Expr, &mut Entered) -> Outcome<Vec<Action>>,
+    ) -> Outcome<Vec<Action>> {
+        match &formula.form {
             Form::Apply(Op::And, parts) => {
-                parts.iter().map(|part| self.actions_assumed_by(part, entered)).flatten_ok().collect()
+                parts.iter().map(|part| self.actions_in_conjuncts(part, entered, search)).flatten_ok().collect()
             }
             Form::Call(id, arguments) if self.can_enter(*id) && entered.insert(*id) => {
-                self.inside_call(*id, arguments, |this, body| this.actions_assumed_by(body, entered))
+                self.inside_call(*id, arguments, |this, body| this.actions_in_conjuncts(body, entered, search))
             }
-            Form::Apply(Op::Implies, sides) => {
-                // Another premise may call the same predicates, and allow other steps.
-                let mut assumed = self.actions_required_by(&sides[0], &mut FxHashSet::default())?;
-                assumed.extend(self.actions_assumed_by(&sides[1], entered)?);
-                let premise = self.term(&sides[0])?;
-                Ok(self.within_context(assumed, |this, happens| this.terms().and([premise, happens])))
-            }
-            _ => Ok(Vec::new()),
+            _ => search(self, formula, entered),
         }
+    }
+
+    /// Those of an assertion's premises, each taken where its premise holds.
+    fn actions_assumed_by(&mut self, assertion: &Expr, entered: &mut Entered) -> Outcome<Vec<Action>> {
+        self.actions_in_conjuncts(assertion, entered, |this, conjunct, entered| {
+            let Form::Apply(Op::Implies, sides) = &conjunct.form else { return Ok(Vec::new()) };
+            // Another premise may call the same predicates, and allow other steps.
+            let mut assumed = this.actions_required_by(&sides[0], &mut Entered::default())?;
+            assumed.extend(this.actions_assumed_by(&sides[1], entered)?);
+            let premise = this.term(&sides[0])?;
+            Ok(this.within_context(assumed, |this, happens| this.terms().and([premise, happens])))
+        })
     }
 
     fn within_context(&mut self, actions: Vec<Action>, wrap: impl Fn(&mut Self, Term) -> Term) -> Vec<Action> {
         actions.into_iter().map(|(function, happens)| (function, wrap(self, happens))).collect()
     }
 
-    /// `entered` has the predicates whose bodies have been searched.
-    fn actions_required_by(&mut self, formula: &Expr, entered: &mut FxHashSet<FunctionId>) -> Outcome<Vec<Action>> {
-        match &formula.form {
-            Form::Apply(Op::And, parts) => {
-                parts.iter().map(|part| self.actions_required_by(part, entered)).flatten_ok().collect()
-            }
-            Form::Call(id, arguments) if self.can_enter(*id) && entered.insert(*id) => {
-                self.inside_call(*id, arguments, |this, body| this.actions_required_by(body, entered))
-            }
+    fn actions_required_by(&mut self, formula: &Expr, entered: &mut Entered) -> Outcome<Vec<Action>> {
+        self.actions_in_conjuncts(formula, entered, |this, conjunct, _| match &conjunct.form {
             Form::Apply(Op::Always, body) => {
-                let actions = self.actions_of_step(&body[0])?;
-                Ok(self.within_context(actions, |this, happens| this.terms().eventually(happens)))
+                let actions = this.actions_of_step(&body[0])?;
+                Ok(this.within_context(actions, |this, happens| this.terms().eventually(happens)))
             }
-            Form::Quantified(Quantifier::All, declarations, _) if self.is_over_time(declarations) => {
-                self.actions_of_step(formula)
+            Form::Quantified(Quantifier::All, declarations, _) if this.is_over_time(declarations) => {
+                this.actions_of_step(conjunct)
             }
             _ => Ok(Vec::new()),
-        }
+        })
     }
 
     /// `formula` holds at each step.

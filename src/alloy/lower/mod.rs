@@ -93,7 +93,7 @@ pub struct Lowered<'a> {
     steps_taken: usize,
     /// The kinds of step, once a trace has needed them.
     events: Option<Vec<events::Event>>,
-    /// Whether expressions now come from a user at an instance, and no longer from the command.
+    /// Whether expressions come from a user at an instance, and not from the command.
     is_querying: bool,
     command: &'a Command,
     pub link: &'a Link,

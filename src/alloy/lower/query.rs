@@ -3,7 +3,7 @@
 //! Invariant: a name means here what the instance of the same trace shows under it.
 
 use super::Lowered;
-use crate::alloy::model::{Expr, Form, Goal, Local, Model, SigId, Type};
+use crate::alloy::model::{Expr, Form, Local, Model, SigId, Type};
 use crate::alloy::resolve::resolve_expression;
 use crate::alloy::syntax::parse_expression;
 use crate::answer::RelationKind;
@@ -26,11 +26,8 @@ fn type_of_atom(model: &Model, name: &str) -> Option<Type> {
 
 /// Every variable of the model, since any may have a witness.
 fn variables(model: &Model) -> Vec<&Arc<Local>> {
-    let goals = model.commands.iter().flat_map(|command| &command.links).filter_map(|link| match &link.goal {
-        Goal::Formula(formula) => Some(formula),
-        Goal::Function(_) => None,
-    });
-    let roots = goals
+    let roots = model
+        .goal_formulas()
         .chain(model.facts.iter().map(|fact| &fact.body))
         .chain(model.sigs.iter().filter_map(|sig| sig.fact.as_ref().map(|(_, body)| body)))
         .chain(model.functions.iter().map(|function| &function.body));

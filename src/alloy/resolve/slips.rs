@@ -45,11 +45,8 @@ pub fn find(model: &Model) -> Vec<Diagnostic> {
         finder.bind(this, smallvec![Multiplicity::One], Binder::Quantifier);
         finder.paragraph(body);
     }
-    let goals = model.commands.iter().flat_map(|command| &command.links).filter_map(|link| match &link.goal {
-        Goal::Formula(formula) => Some(formula),
-        Goal::Function(_) => None,
-    });
-    let formulas = model.facts.iter().map(|fact| &fact.body).chain(&model.names.assertions).chain(goals);
+    let formulas =
+        model.facts.iter().map(|fact| &fact.body).chain(&model.names.assertions).chain(model.goal_formulas());
     // The goal of a check may be one of the assertions.
     let mut seen = FxHashSet::default();
     formulas.filter(|formula| seen.insert(Arc::as_ptr(formula))).for_each(|formula| finder.paragraph(formula));

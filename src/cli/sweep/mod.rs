@@ -18,7 +18,7 @@ use crate::analysis::{Grid, Job, Options, SolverChoice, Spec, in_order};
 use crate::answer::Status;
 use crate::halt::Stop;
 use crate::report::sweep::{Record, Results, Stamp, Verdict};
-use crate::report::title;
+use crate::report::{printable, title};
 use crate::sat::Backend;
 use crate::source::Diagnostic;
 use itertools::Itertools;
@@ -83,8 +83,8 @@ pub fn run(arguments: &Sweep, stop: &Stop) -> Result<Status> {
         (arguments.solving.options(&arguments.meaning, &[]), arguments.solving.cores(), &arguments.destination);
     let specs = grid.specs.iter().map(ToString::to_string).collect_vec();
     let id = sweep_id(&spec, index, &specs, &options);
-    let title = format!("{} in {}", title(spec.commands[index].kind, &spec.commands[index].name), spec.name)
-        .replace(char::is_control, " ");
+    let title =
+        format!("{} in {}", title(spec.commands[index].kind, &spec.commands[index].name), printable(&spec.name));
     let ledger = Ledger::new(&grid, title, options.solver == SolverChoice::Only(Backend::CheckedVarisat));
     let store = Mutex::new(Store::open(ledger, destination, &id, &spec.sources)?);
     let lock = || store.lock().unwrap_or_else(PoisonError::into_inner);

@@ -63,7 +63,8 @@ impl<'a> Store<'a> {
     }
 
     pub fn publish(&self, points: &[&Point]) -> Result<()> {
-        let (format, results) = (self.destination.format(), self.ledger.results(points.iter().copied()));
+        let format = self.destination.format();
+        let results = self.ledger.results(points.iter().copied());
         match (self.destination.output(), format) {
             (None, SweepFormat::Json) => Ok(()),
             (None, _) => to_standard_output(|out| ledger::write(out, format, &results)),

@@ -4,6 +4,7 @@
 
 use crate::answer::{Answer, Status};
 use crate::report::json::to_json;
+use crate::report::text::printable;
 use crate::source::Sources;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -41,10 +42,6 @@ pub struct Record {
     pub status: Status,
     pub milliseconds: f64,
     pub line: Value,
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 impl Record {

@@ -29,10 +29,10 @@ impl Evaluator<'_> {
             LazySet::Subsets(base) => self.is_finite(base),
             LazySet::Sequences(items) => self.is_empty(items),
             LazySet::Union(sets) => {
-                self.holds_of_each(sets.iter().map(|(counts, set)| (*counts, set)), Self::is_finite)
+                self.holds_of_each(sets.iter().map(|(counts, set)| (set.clone(), *counts)), Self::is_finite)
             }
             LazySet::Product(sets) => {
-                let factors = || sets.entries.iter().map(|entry| (entry.is_present, &entry.value));
+                let factors = || sets.entries.iter().map(|entry| (entry.value.clone(), entry.is_present));
                 let are_finite = self.holds_of_each(factors(), Self::is_finite)?;
                 let are_filled = self.holds_of_each(factors(), |this, set| Ok(!this.is_empty(set)?))?;
                 Ok(self.circuit.implies(are_filled, are_finite))
@@ -52,20 +52,6 @@ impl Evaluator<'_> {
                 Ok(is_finite)
             }
         }
-    }
-
-    /// Each set counts where the bit beside it holds.
-    fn holds_of_each<'v>(
-        &mut self,
-        sets: impl Iterator<Item = (Bit, &'v Value)>,
-        test: fn(&mut Self, &Value) -> Eval<Bit>,
-    ) -> Eval<Bit> {
-        let mut conditions = Vec::new();
-        for (counts, set) in sets {
-            let holds = self.under(&[counts], |this| test(this, set))?.unwrap_or(Bit::FALSE);
-            conditions.push(self.circuit.implies(counts, holds));
-        }
-        Ok(self.circuit.all(conditions))
     }
 
     fn is_empty(&mut self, set: &Value) -> Eval<Bit> {

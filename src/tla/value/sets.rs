@@ -40,13 +40,18 @@ impl Evaluator<'_> {
         Ok(if set.open.is_empty() { set.known.clone() } else { self.spread(set.members(), f64::INFINITY)?.known })
     }
 
-    pub(super) fn holds_of_all(
+    pub(super) fn holds_of_all(&mut self, set: &Set, test: impl FnMut(&mut Self, &Value) -> Eval<Bit>) -> Eval<Bit> {
+        self.holds_of_each(set.members(), test)
+    }
+
+    /// Each value counts where the bit beside it holds.
+    pub(super) fn holds_of_each(
         &mut self,
-        set: &Set,
+        values: impl Iterator<Item = (Value, Bit)>,
         mut test: impl FnMut(&mut Self, &Value) -> Eval<Bit>,
     ) -> Eval<Bit> {
         let mut conditions = Vec::new();
-        for (member, guard) in set.members() {
+        for (member, guard) in values {
             self.poll()?;
             let holds = self.under(&[guard], |this| test(this, &member))?.unwrap_or(Bit::FALSE);
             conditions.push(self.circuit.implies(guard, holds));
@@ -120,12 +125,11 @@ impl Evaluator<'_> {
     /// Whether `guard` holds and the member passes the test.
     pub(super) fn passes(&mut self, member: &Value, guard: Bit, test: &Test) -> Eval<Bit> {
         self.poll()?;
-        let passes = self.under(&[guard], |this| match test {
+        self.where_present(guard, |this| match test {
             Test::Formula(binder, scope) => this.body_holds(binder, member, scope),
             Test::In(set) => this.test_membership(member, set),
             Test::NotIn(set) => Ok(!this.test_membership(member, set)?),
-        });
-        Ok(self.circuit.and(guard, passes?.unwrap_or(Bit::FALSE)))
+        })
     }
 
     pub fn intersection(&mut self, a: &Value, b: &Value) -> Eval<Value> {

@@ -92,7 +92,8 @@ impl Scopes {
     }
 
     fn set(&mut self, model: &Model, id: SigId, size: Size, number: u32) -> Outcome<()> {
-        let (sig, name) = (&model[id], &model[id].name);
+        let sig = &model[id];
+        let name = &sig.name;
         let exactly = size.exactly || size.end == Some(size.start) && !id.is_built_in();
         let fault = match sig.multiplicity {
             _ if matches!(id, SigId::UNIV | SigId::NONE) => format!("`{name}` takes no scope"),
@@ -121,7 +122,8 @@ impl Scopes {
                 format!("`{name}` must have an atom, so its scope cannot be 0")
             }
             _ => {
-                (self.sizes[id.index()], self.written[id.index()]) = (Some(number), Some(size.span));
+                self.sizes[id.index()] = Some(number);
+                self.written[id.index()] = Some(size.span);
                 self.exact[id.index()] |= exactly;
                 return Ok(());
             }

@@ -23,12 +23,10 @@ impl Scopes {
 
     /// These scopes, with the given ones made generous, and inexact where the model allows.
     pub fn relaxed(&self, model: &Model, relaxed: &[Scoped]) -> Scopes {
-        let (mut scopes, generous) =
-            (self.clone(), 2 * model.top_level().map(|sig| self.of(sig)).max().unwrap_or(0) + 1);
+        let mut scopes = self.clone();
+        let generous = 2 * model.top_level().map(|sig| self.of(sig)).max().unwrap_or(0) + 1;
         let is_derived = |sig: &SigId| {
-            self.written[sig.index()].is_none()
-                && !self.is_exact(*sig)
-                && model[*sig].multiplicity != Multiplicity::Lone
+            !self.is_written(*sig) && !self.is_exact(*sig) && model[*sig].multiplicity != Multiplicity::Lone
         };
         let mut pending = relaxed.to_vec();
         while let Some(scoped) = pending.pop() {
@@ -41,7 +39,8 @@ impl Scopes {
                     scopes.sizes[SigId::INT.index()] = Some(MAX_BITWIDTH.min(self.of(SigId::INT) + 2))
                 }
                 Scoped::Sig(sig) => {
-                    (scopes.sizes[sig.index()], scopes.exact[sig.index()]) = (Some(generous), model[sig].always_exact);
+                    scopes.sizes[sig.index()] = Some(generous);
+                    scopes.exact[sig.index()] = model[sig].always_exact;
                     pending.extend(model[sig].children.iter().copied().filter(is_derived).map(Scoped::Sig));
                 }
             }

@@ -39,7 +39,8 @@ impl Request {
             sizes: link.sizes.clone(),
         };
         for spec in specs {
-            let (start, end) = (*spec.sizes.start(), *spec.sizes.end());
+            let start = *spec.sizes.start();
+            let end = *spec.sizes.end();
             let size = Size { span, exactly: spec.exactly, start, end: (start != end).then_some(end), stride: 1 };
             for name in &spec.names {
                 if name == "all" {
